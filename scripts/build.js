@@ -1,0 +1,59 @@
+// Builds dist/: the tool, the `belay` command, the supervisor and the API.
+import { chmodSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const dist = join(root, 'dist');
+const staging = join(dist, `.staging-${process.pid}`);
+
+const common = {
+  absWorkingDir: root,
+  bundle: true,
+  platform: 'node',
+  target: 'node20.19',
+  loader: { '.md': 'text', '.sh': 'text' },
+  logLevel: 'warning',
+};
+
+const buildTool = () =>
+  build({
+    ...common,
+    entryPoints: ['syscall-cli/main.ts'],
+    outfile: join(staging, 'syscall'),
+    // Node takes a file with no extension for CommonJS or for an ES module, as the nearest package.json
+    // says. A script with neither `require` nor `import` is valid as both.
+    format: 'iife',
+    banner: { js: '#!/usr/bin/env node\n{ const require = process.getBuiltinModule;' },
+    footer: { js: '}' },
+  });
+
+const buildKernel = () =>
+  build({
+    ...common,
+    entryPoints: { belay: 'kernel/cli/main.ts', supervisor: 'kernel/supervisor/main.ts', api: 'kernel/api/index.ts' },
+    outdir: staging,
+    format: 'esm',
+    splitting: true,
+    chunkNames: 'chunks/[name]-[hash]',
+    packages: 'external',
+  });
+
+/** Moves each built file into place by rename, so that a running climb never loads half a file. */
+function publish() {
+  const files = readdirSync(staging, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  for (const entry of files.reverse()) {
+    const built = join(entry.parentPath, entry.name);
+    const target = built.replace(staging, () => dist);
+    if (entry.name === 'syscall' || entry.name === 'belay.js') chmodSync(built, 0o755);
+    mkdirSync(dirname(target), { recursive: true });
+    renameSync(built, target);
+  }
+}
+
+const results = await Promise.allSettled([buildTool(), buildKernel()]);
+mkdirSync(staging, { recursive: true });
+publish();
+rmSync(staging, { recursive: true });
+if (results.some(({ status }) => status === 'rejected')) process.exitCode = 1;

@@ -1,0 +1,68 @@
+/** The channel's folder, relative to the root of the repository. */
+export const CHANNEL = '.autoresearch';
+
+/** The files in the channel. */
+export const channelFiles = {
+  tool: 'syscall',
+  staged: 'request.json',
+  committed: 'syscall.json',
+  answer: 'answer.json',
+  budget: 'budget.json',
+  brief: 'brief.md',
+  history: 'history.jsonl',
+  /** Its content changes every `limits.heartbeatMs` while the kernel lives. */
+  heartbeat: 'heartbeat',
+  results: 'results',
+} as const;
+
+export type JobState = 'queued' | 'running' | 'succeeded' | 'failed' | 'timed-out' | 'cancelled' | 'lost';
+
+export const METERS = ['launches', 'sleeps', 'job_minutes', 'gpu_hours', 'hours', 'tokens', 'usd'] as const;
+export type MeterName = (typeof METERS)[number];
+
+export interface Meter {
+  used: number;
+  /** Promised to jobs that have not ended; what they do not use comes back. */
+  reserved: number;
+  /** Held back for the last gate and the final measurement. */
+  held: number;
+  limit: number | null;
+}
+
+export type Budget = Record<MeterName, Meter>;
+
+/** What an author can still spend of a meter. */
+export function left(meter: Meter): number {
+  return meter.limit === null ? Infinity : Math.max(0, meter.limit - meter.used - meter.reserved - meter.held);
+}
+
+/** `budget.json`. The kernel writes it anew before each turn and before each answer. */
+export interface BudgetFile {
+  turn: number;
+  /** False once this turn's commit has been accepted. */
+  open: boolean;
+  max_job_minutes: number;
+  budget: Budget;
+}
+
+/** `answer.json`. `reason` says why a request was refused, or what an accepted one did. */
+export interface Answer {
+  id: string | null;
+  ok: boolean;
+  reason: string;
+}
+
+/** A line of `history.jsonl`, oldest first. */
+export interface JobHistory {
+  kind: 'job';
+  id: string;
+  state: JobState;
+  exit_code: number | null;
+  seconds: number;
+  metric: number | null;
+  /** The command as one shell line, shortened if long. */
+  command: string;
+  why: string | null;
+}
+
+export type HistoryEntry = JobHistory;

@@ -1,0 +1,16 @@
+/** Bounds on a request. The tool and the kernel both enforce them. */
+export const limits = {
+  nameCharacters: 48,
+  defaultMinutes: 30,
+  artifactsPerLaunch: 32,
+  pathBytes: 1024,
+  launchesPerSleep: 64,
+  argvBytes: 64 * 1024,
+  envBytes: 64 * 1024,
+  textCharacters: 8000,
+  reportCharacters: 64_000,
+  requestBytes: 1024 * 1024,
+  /** How often the kernel shows life during a turn, and how long the tool waits without seeing any. */
+  heartbeatMs: 2000,
+  silenceMs: 20_000,
+} as const;

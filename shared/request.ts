@@ -1,0 +1,156 @@
+import * as v from 'valibot';
+import { limits } from './limits.ts';
+import { byteLength, quote } from './text.ts';
+
+const NAME = new RegExp(`^[a-z0-9][a-z0-9._-]{0,${limits.nameCharacters - 1}}$`);
+export const ENV_NAME = /^[A-Za-z_][A-Za-z0-9_]*$/;
+
+const expected = (what: string) => (issue: { input: unknown }) => `must be ${what}, got ${quote(issue.input)}`;
+
+/** An object with exactly these fields. */
+function fields<const Entries extends v.ObjectEntries>(entries: Entries) {
+  return v.strictObject(entries, (issue) => {
+    if (issue.expected === 'never') return `is not a known field; the fields are ${Object.keys(entries).join(', ')}`;
+    return issue.expected === 'Object' ? expected('an object')(issue) : 'is required';
+  });
+}
+
+/** A string that can pass through `exec` unchanged. */
+const word = v.pipe(
+  v.string(expected('a string')),
+  v.check((text) => !/[\0\p{Surrogate}]/u.test(text), 'must hold no NUL and no half of a surrogate pair'),
+);
+
+const text = (characters: number) =>
+  v.pipe(
+    v.string(expected('a string')),
+    v.check(
+      (value) => [...value].length <= characters,
+      (issue) => `must be at most ${characters} characters, got ${[...issue.input].length}; shorten it`,
+    ),
+  );
+
+const list = <Item extends v.GenericSchema>(item: Item, most: number) =>
+  v.pipe(
+    v.array(item, expected('a list')),
+    v.maxLength(most, (issue) => `must hold at most ${most} entries, got ${issue.input.length}`),
+  );
+
+/** Whether a path stays below the folder that it is relative to, and has one spelling only. */
+export function isPlainPath(path: string): boolean {
+  const plainPart = (part: string) => part !== '' && part !== '.' && part !== '..';
+  return !/^~|[\\\0]/.test(path) && byteLength(path) <= limits.pathBytes && path.split('/').every(plainPart);
+}
+
+const path = v.pipe(
+  word,
+  v.check(
+    isPlainPath,
+    expected('a path relative to the repository, with no empty, "." or ".." part, backslash or leading "~"'),
+  ),
+);
+
+const isEnv = (input: unknown): input is Record<string, string> =>
+  typeof input === 'object' &&
+  input !== null &&
+  !Array.isArray(input) &&
+  Object.entries(input).every(([name, value]) => ENV_NAME.test(name) && v.is(word, value));
+
+// Not v.record, which drops keys such as "constructor" without a word.
+const env = v.pipe(
+  v.custom<Record<string, string>>(isEnv, expected('variable names (letters, digits and _) with string values')),
+  v.check(
+    (variables) => byteLength(Object.entries(variables).flat().join('=')) <= limits.envBytes,
+    `must be at most ${limits.envBytes} bytes; put long values in a file`,
+  ),
+);
+
+const argv = v.pipe(
+  v.array(word, expected('a list of strings')),
+  v.check((words) => Boolean(words[0]), 'must start with the program to run'),
+  v.check(
+    (words) => byteLength(words.join(' ')) <= limits.argvBytes,
+    `must be at most ${limits.argvBytes} bytes; put long input in a file`,
+  ),
+);
+
+const positiveNumber = expected('a positive number');
+
+export const launchSchema = fields({
+  name: v.pipe(
+    v.string(expected('a string')),
+    v.regex(NAME, expected(`1 to ${limits.nameCharacters} of a-z, 0-9, ".", "_" and "-", starting with a-z or 0-9`)),
+  ),
+  argv,
+  minutes: v.optional(v.pipe(v.number(positiveNumber), v.finite(positiveNumber), v.gtValue(0, positiveNumber))),
+  artifacts: v.optional(list(path, limits.artifactsPerLaunch)),
+  env: v.optional(env),
+  why: v.optional(text(limits.textCharacters)),
+});
+
+const repeatedName = (launches: { name: string }[]) =>
+  launches.map(({ name }) => name).find((name, index, names) => names.indexOf(name) !== index);
+
+const envelope = {
+  abi: v.optional(v.literal(1, expected('1'))),
+  id: v.optional(v.pipe(v.string(expected('a string')), v.regex(/^.{1,128}$/, expected('1 to 128 characters')))),
+};
+
+const sleepSchema = fields({
+  ...envelope,
+  type: v.literal('sleep'),
+  launches: v.pipe(
+    list(launchSchema, limits.launchesPerSleep),
+    v.check(
+      (launches) => repeatedName(launches) === undefined,
+      (issue) => `must have different names, got ${quote(repeatedName(issue.input))} twice`,
+    ),
+  ),
+  note: v.optional(text(limits.textCharacters)),
+});
+
+const finishSchema = fields({
+  ...envelope,
+  type: v.literal('finish'),
+  launches: v.optional(v.strictTuple([], 'must be empty in a finish; send a sleep to run jobs')),
+  note: v.optional(text(limits.textCharacters)),
+  report: v.optional(text(limits.reportCharacters)),
+});
+
+const requestTypes = [sleepSchema, finishSchema] as const;
+
+const requestSchema = v.variant('type', requestTypes, (issue) =>
+  issue.expected === 'Object'
+    ? expected('an object')(issue)
+    : expected(`one of ${requestTypes.map(({ entries }) => entries.type.literal).join(', ')}`)(issue),
+);
+
+export type Launch = v.InferOutput<typeof launchSchema>;
+export type SleepRequest = v.InferOutput<typeof sleepSchema>;
+export type FinishRequest = v.InferOutput<typeof finishSchema>;
+export type Request = v.InferOutput<typeof requestSchema>;
+
+/** The first thing wrong with a value: where (`launches.0.name`), and a phrase that follows that name. */
+export interface Fault {
+  field: string;
+  problem: string;
+}
+
+export type Checked<Value> = { ok: true; value: Value } | ({ ok: false } & Fault);
+
+export function check<Schema extends v.GenericSchema>(schema: Schema, input: unknown): Checked<v.InferOutput<Schema>> {
+  const result = v.safeParse(schema, input, { abortEarly: true });
+  if (result.success) return { ok: true, value: result.output };
+  const [issue] = result.issues;
+  return { ok: false, field: v.getDotPath(issue) ?? 'the request', problem: issue.message };
+}
+
+/** The one check of a request's shape, for the tool and the kernel alike. */
+export function checkRequest(input: unknown): Checked<Request> {
+  return check(requestSchema, input);
+}
+
+/** The time limit of a launch: its own, or the default as far as the climb allows. */
+export function minutesOf(launch: Launch, maxJobMinutes: number): number {
+  return launch.minutes ?? Math.min(limits.defaultMinutes, maxJobMinutes);
+}

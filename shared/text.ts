@@ -1,0 +1,59 @@
+const encoder = new TextEncoder();
+
+export function byteLength(text: string): number {
+  return encoder.encode(text).length;
+}
+
+/** Cuts text to a number of characters, and marks the cut. */
+export function shorten(text: string, characters: number): string {
+  return text.length <= characters ? text : `${text.slice(0, characters - 1).replace(/\p{Surrogate}$/u, '')}…`;
+}
+
+/** Shows someone else's value in a message: on one line, short, and with its control characters escaped. */
+export function quote(value: unknown): string {
+  const json = typeof value === 'number' ? String(value) : (JSON.stringify(value) ?? 'nothing');
+  return printable(shorten(json, 120));
+}
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters to remove
+const ESCAPE_SEQUENCE = /\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[ -/]*[0-~])/g;
+const CONTROL = /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
+
+/** Removes whatever could steer a terminal. A carriage return becomes a line break. */
+export function printable(text: string): string {
+  return text
+    .replace(ESCAPE_SEQUENCE, '')
+    .replace(/\r\n?|[\u2028\u2029]/g, '\n')
+    .replace(CONTROL, '');
+}
+
+/** Printable text on one line of bounded length. */
+export function oneLine(text: string, characters = 200): string {
+  return shorten(printable(text).replace(/\s+/g, ' ').trim(), characters);
+}
+
+/** A line that `sh` splits into exactly these words. */
+export function shellLine(words: readonly string[]): string {
+  const bare = (word: string, index: number) => /^[\w@%+=:,./-]+$/.test(word) && !(index === 0 && word.includes('='));
+  return words.map((word, index) => (bare(word, index) ? word : `'${word.replaceAll("'", `'\\''`)}'`)).join(' ');
+}
+
+/** `1 job`, `2 jobs`. */
+export function count(amount: number, noun: string, plural = `${noun}s`): string {
+  return `${amount} ${amount === 1 ? noun : plural}`;
+}
+
+/** An amount of a meter, without the noise of floating point. */
+export function amount(value: number): string {
+  return String(Math.abs(value) >= 1 ? Number(value.toFixed(2)) : Number(value.toPrecision(2)));
+}
+
+/** `0.4s`, `12s`, `3m05s`, `2h10m`. */
+export function duration(seconds: number): string {
+  if (seconds < 10) return `${Math.max(0, seconds).toFixed(1)}s`;
+  const whole = Math.round(seconds);
+  if (whole < 60) return `${whole}s`;
+  const [major, minor, units] =
+    whole < 3600 ? [whole / 60, whole % 60, 'ms'] : [whole / 3600, (whole % 3600) / 60, 'hm'];
+  return `${Math.floor(major)}${units[0]}${String(Math.floor(minor)).padStart(2, '0')}${units[1]}`;
+}

@@ -1,0 +1,19 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  plugins: [
+    {
+      // The build imports prompts and shell scripts as strings; so must the tests.
+      name: 'text-files',
+      transform: (text, id) => (/\.(md|sh)$/.test(id) ? `export default ${JSON.stringify(text)};` : null),
+    },
+  ],
+  test: {
+    include: ['test/**/*.test.{ts,tsx}'],
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    // Most tests wait for real processes, so more workers than cores pays.
+    maxWorkers: 3,
+    maxConcurrency: 3,
+  },
+});
