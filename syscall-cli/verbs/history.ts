@@ -1,0 +1,66 @@
+import * as v from 'valibot';
+import { CHANNEL, channelFiles, type HistoryEntry } from '../../shared/channel.ts';
+import { duration, oneLine } from '../../shared/text.ts';
+import { parseJson, readText } from '../channel/files.ts';
+import { inChannel, toolCommand } from '../channel/location.ts';
+import { refuse } from '../failure.ts';
+import { print, table } from '../output.ts';
+import { defineVerb } from '../verb.ts';
+
+const NEWEST_ENTRIES = 50;
+const TAIL_BYTES = 256 * 1024 * 1024;
+
+export const history = defineVerb({
+  name: 'history',
+  summary: 'Lists past jobs, oldest first.',
+  flags: {
+    all: { help: `Lists every entry, not only the newest ${NEWEST_ENTRIES}.` },
+    json: { help: 'Prints the entries as one JSON array.' },
+  },
+  details: `Each job's output and artifacts are in ${CHANNEL}/${channelFiles.results}/<job>/.`,
+
+  run({ flags }) {
+    const entries = readHistory();
+    const shown = flags.all ? entries : entries.slice(-NEWEST_ENTRIES);
+    if (flags.json) return print(JSON.stringify(shown));
+    if (entries.length === 0) return print('No job has run yet.');
+    print(table([['job', 'state', 'exit', 'time', 'metric', 'command'], ...shown.map(row)], '').join('\n'));
+    if (shown.length < entries.length) {
+      print(
+        `These are the newest ${shown.length} of ${entries.length}. For all, run ${toolCommand('history', '--all')}.`,
+      );
+    }
+  },
+});
+
+function readHistory(): HistoryEntry[] {
+  const path = inChannel(channelFiles.history);
+  const file = readText(path, TAIL_BYTES, { tail: true });
+  if (file.state === 'missing') return [];
+  if (file.state === 'unfit') refuse(`${path} ${file.problem}. Look in ${inChannel(channelFiles.results)} instead.`);
+  const schema = v.object({
+    kind: v.literal('job'),
+    id: v.string(),
+    state: v.string(),
+    exit_code: v.nullable(v.number()),
+    seconds: v.number(),
+    metric: v.nullable(v.number()),
+    command: v.string(),
+    why: v.nullable(v.string()),
+  });
+  // A line that is cut short or damaged must not hide the others.
+  return file.text
+    .split('\n')
+    .map(parseJson)
+    .filter((entry): entry is HistoryEntry => v.is(schema, entry));
+}
+
+function row(entry: HistoryEntry): string[] {
+  switch (entry.kind) {
+    case 'job': {
+      const command = oneLine(entry.command) + (entry.why ? `  # ${oneLine(entry.why)}` : '');
+      const facts = [entry.id, entry.state, entry.exit_code, duration(entry.seconds), entry.metric];
+      return [...facts.map((fact) => oneLine(String(fact ?? '-'))), command];
+    }
+  }
+}

@@ -1,0 +1,11 @@
+import type { Verb } from '../verb.ts';
+import { cancel } from './cancel.ts';
+import { finish } from './finish.ts';
+import { history } from './history.ts';
+import { launch } from './launch.ts';
+import { note } from './note.ts';
+import { sleep } from './sleep.ts';
+import { status } from './status.ts';
+
+/** Every verb, in the order of the help. */
+export const verbs: readonly Verb[] = [launch, note, sleep, finish, status, cancel, history];

@@ -1,0 +1,100 @@
+import { limits } from '../../shared/limits.ts';
+import { type Launch, minutesOf } from '../../shared/request.ts';
+import { amount, count, oneLine, quote, shellLine } from '../../shared/text.ts';
+import { flagWords } from '../arguments.ts';
+import { maxJobMinutes, shortfalls } from '../channel/budget.ts';
+import { repositoryPath, toolCommand, worksAtRoot } from '../channel/location.ts';
+import { stage } from '../channel/staged.ts';
+import { refuse } from '../failure.ts';
+import { usage } from '../help.ts';
+import { mendCommand } from '../launch/command.ts';
+import { explainFault, nameMeant, parseEnv, parseMinutes } from '../launch/values.ts';
+import { print, printError } from '../output.ts';
+import { defineVerb, type Given, type Verb } from '../verb.ts';
+
+const flags = {
+  name: { value: 'NAME', required: true, help: 'Of a-z, 0-9, ".", "_" and "-"; unique within a sleep.' },
+  minutes: {
+    value: 'M',
+    help: `The job is killed after this long (default ${limits.defaultMinutes}; 0.5 is 30 seconds). Unused minutes come back.`,
+  },
+  artifact: { value: 'PATH', repeats: true, help: 'A file or folder to bring back, relative to the repository.' },
+  env: { value: 'K=V', repeats: true, help: 'A variable for the job, which inherits none of yours.' },
+  why: { value: 'TEXT', help: 'What the job is meant to find out; kept in the history.' },
+};
+
+type LaunchLine = Given<keyof typeof flags>;
+
+export const launch: Verb = defineVerb({
+  name: 'launch',
+  summary: 'Stages a job. It starts at sleep, on the tree as it is then.',
+  flags,
+  operands: { usage: '-- PROGRAM [ARGUMENT]...' },
+  details: `The arguments after -- reach the program exactly, with no shell between. For pipes, globs or &&,
+use -- sh -c 'LINE'. The job starts at the root of its own copy of the snapshot: every file that git
+would not ignore, committed or not. Only its output and its artifacts come back.
+
+All the launches of one sleep share one snapshot, so vary them by arguments or --env, not by edits.`,
+
+  async run(given) {
+    const added = toLaunch(given);
+    const { staged, budget } = await stage(
+      (before, budget) => {
+        if (before.launches.some(({ name }) => name === added.name)) {
+          refuse(
+            `--name must be unique within a sleep, and ${quote(added.name)} is already staged. ` +
+              `Choose another, or first run ${toolCommand('cancel', added.name)}.`,
+          );
+        }
+        const most = maxJobMinutes(budget);
+        if (minutesOf(added, most) > most) {
+          refuse(`--minutes must be at most ${most} (max_job_minutes), got ${added.minutes}. Try --minutes ${most}.`);
+        }
+        return { ...before, launches: [...before.launches, added] };
+      },
+      (fault) => explainFault(fault, added),
+    );
+    const minutes = amount(minutesOf(added, maxJobMinutes(budget)));
+    print(
+      `Staged ${added.name} (up to ${minutes} min): ${oneLine(shellLine(added.argv))}`,
+      ...(worksAtRoot() ? [] : [`It will start in ${repositoryPath}, not in your working folder.`]),
+      `${count(staged.launches.length, 'launch', 'launches')} staged. Nothing runs yet: the tree is taken at sleep, ` +
+        `with every edit made until then. Commit with ${toolCommand('sleep')}.`,
+    );
+    printError(...shortfalls(staged, budget));
+  },
+});
+
+function toLaunch(given: LaunchLine): Launch {
+  refuseMistakes(given);
+  const { name, minutes, artifact, env, why } = given.flags;
+  return {
+    name: name?.[0] ?? '',
+    argv: given.operands,
+    minutes: minutes?.map(parseMinutes)[0],
+    artifacts: artifact,
+    env: env && parseEnv(env),
+    why: why?.[0],
+  };
+}
+
+/** Names all that is wrong with the line's form at once, so that the corrected line works as it stands. */
+function refuseMistakes(given: LaunchLine): void {
+  const { operands, separated } = given;
+  const { problems, env, argv } = mendCommand(operands);
+  if (argv.length === 0) {
+    refuse(`${[...problems, 'The command is missing: put it after --.'].join(' ')}\nUsage: ${usage(launch)}`);
+  }
+  if (!separated && operands.includes('--')) {
+    refuse(
+      `launch did not expect ${quote(operands[0])} before --. Each flag takes one value, so quote a value ` +
+        `with spaces; the whole command goes after the first --.\nUsage: ${usage(launch)}`,
+    );
+  }
+  if (!separated) problems.unshift('The command must follow --.');
+  if (!given.flags.name) problems.unshift('--name is required.');
+  if (problems.length === 0) return;
+
+  const mended = { name: [nameMeant(argv[0] ?? '')], ...given.flags, env: [...(given.flags.env ?? []), ...env] };
+  refuse(`${problems.join(' ')} Try:\n  ${toolCommand('launch', ...flagWords(flags, mended), '--', ...argv)}`);
+}
