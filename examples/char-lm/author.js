@@ -1,0 +1,114 @@
+// The demo's author. It is a script, not a model: it runs the search in search.js, one step a turn.
+// It remembers nothing and works everything out from the results, so an interrupted turn can simply run again.
+import { spawnSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { settings as modelSettings } from './model.js';
+import { launchName, search } from './search.js';
+
+const TOOL = '.autoresearch/syscall';
+const RESULTS = '.autoresearch/results';
+const REFUSED = 2;
+const JOB_MINUTES = '0.5';
+
+// The wake says in prose what the result files hold. A script does better with the files.
+readFileSync(0);
+// An interrupted turn may have left something staged.
+syscall('cancel');
+
+const { done, best, next } = search(readTrials());
+if (done.length > 0 && !best) {
+  finish('The baseline failed, so there is nothing to improve on. `belay logs` has its output.');
+} else {
+  if (best) writeSettings(best.settings);
+  if (next) experiment(next, best?.settings ?? modelSettings);
+  else finish(learned());
+}
+
+function experiment(step, settings) {
+  const refusal = refusalOf(() => {
+    for (const [index, change] of step.vary(settings).entries()) {
+      const words = assignments(change);
+      const flags = ['--name', launchName(step, index), '--minutes', JOB_MINUTES, '--why', `try ${words.join(' ')}`];
+      syscall('launch', ...flags, '--', 'node', 'bench.js', ...words);
+    }
+    syscall('note', `${learned()} Now varying: ${step.name}.`);
+    syscall('sleep');
+  });
+  if (refusal === null) {
+    console.log(`${learned()} Next: ${step.name}.`);
+  } else {
+    syscall('cancel');
+    finish(`Stopped early. ${learned()}`, `The next step was refused: ${refusal}`);
+  }
+}
+
+function finish(summary, ...details) {
+  const rows = best
+    ? done.map((step) => `| ${step.name} | ${changeOf(step) || 'nothing'} | ${step.after.bits.toFixed(4)} |`)
+    : [];
+  const table = ['| Step | Kept | bits_per_byte |', '| --- | --- | --- |', ...rows].join('\n');
+  const method = 'Written by a script, not a model. Every figure is from one run on seed 0.';
+  const report = join(homedir(), 'report.md');
+  writeFileSync(report, `${[summary, ...details, table, method].join('\n\n')}\n`);
+  syscall('finish', '--report', report);
+  console.log(summary);
+}
+
+/** What the last step showed, in a line. */
+function learned() {
+  if (!best) return 'Nothing measured yet.';
+  const step = done.at(-1);
+  const gain = step.before.bits - step.after.bits;
+  const lesson = gain > 0 ? `${changeOf(step)} gains ${gain.toFixed(4)}` : `No gain from ${step.name}`;
+  return `${lesson}; best bits_per_byte ${best.bits.toFixed(4)}, from ${done[0].before.bits.toFixed(4)}.`;
+}
+
+function changeOf({ before, after }) {
+  const changed = Object.entries(after.settings).filter(([name, value]) => value !== before.settings[name]);
+  return assignments(Object.fromEntries(changed)).join(' ');
+}
+
+function assignments(settings) {
+  return Object.entries(settings).map(([name, value]) => `${name}=${value}`);
+}
+
+function readTrials() {
+  const jobs = existsSync(RESULTS) ? readdirSync(RESULTS).sort() : [];
+  return jobs
+    .filter((job) => existsSync(join(RESULTS, job, 'result.json')))
+    .map((job) => {
+      const { name, state } = JSON.parse(readFileSync(join(RESULTS, job, 'result.json'), 'utf8'));
+      const stdout = state === 'succeeded' ? readFileSync(join(RESULTS, job, 'stdout'), 'utf8') : '';
+      const [, settings, bits] = /^settings: (.+)\nbits_per_byte: ([\d.]+)$/m.exec(stdout) ?? [];
+      return bits ? { name, settings: JSON.parse(settings), bits: Number(bits) } : { name, settings: null, bits: null };
+    });
+}
+
+function writeSettings(settings) {
+  let source = readFileSync('model.js', 'utf8');
+  for (const [name, value] of Object.entries(settings)) {
+    source = source.replace(new RegExp(`^  ${name}: .*,$`, 'm'), `  ${name}: ${value},`);
+  }
+  // By rename, so that an interruption cannot leave half a model.
+  writeFileSync('model.js.new', source);
+  renameSync('model.js.new', 'model.js');
+}
+
+function syscall(...words) {
+  const { status, stderr, error } = spawnSync(TOOL, words, { encoding: 'utf8' });
+  if (error) throw error;
+  if (status !== 0) throw Object.assign(new Error(stderr.trim()), { status });
+}
+
+/** The reason why the tool refused part of `act`, or null if it refused nothing. */
+function refusalOf(act) {
+  try {
+    act();
+    return null;
+  } catch (error) {
+    if (error.status !== REFUSED) throw error;
+    return error.message;
+  }
+}
