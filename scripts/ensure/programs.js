@@ -1,0 +1,55 @@
+import { accessSync, constants } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { fail, succeeds } from './steps.js';
+
+/** The system programs that Belay needs, each with its Debian package and what it is needed for. */
+const PROGRAMS = [
+  { program: 'git', debianPackage: 'git', purposes: ['run', 'test'] },
+  { program: 'bwrap', debianPackage: 'bubblewrap', purposes: ['run', 'test'] },
+];
+
+/** Installs the missing programs where it has the right to, and otherwise names the command that would. */
+export function ensurePrograms(purpose) {
+  const packages = missingPackages(purpose);
+  if (packages.length === 0) return;
+  const names = packages.join(' ');
+  if (!isOnPath('apt-get')) fail(`Belay needs these packages: ${names}. Install them with your package manager.`);
+
+  const isRoot = process.getuid() === 0;
+  const sudo = isRoot ? [] : ['sudo', '-n'];
+  if (isRoot || succeeds([...sudo, 'true'], { stdio: 'ignore' })) {
+    console.error(`Installing ${names} with apt-get.`);
+    const aptGet = [
+      ...sudo,
+      'env',
+      'DEBIAN_FRONTEND=noninteractive',
+      'apt-get',
+      '-qq',
+      '-o',
+      'DPkg::Lock::Timeout=120',
+    ];
+    // One unreachable source fails the update, but the install may well work without it.
+    succeeds([...aptGet, 'update']);
+    succeeds([...aptGet, 'install', '-y', '--no-install-recommends', ...packages]);
+    if (missingPackages(purpose).length === 0) return;
+  }
+  const prefix = isRoot ? '' : 'sudo ';
+  const command = `${prefix}apt-get update && ${prefix}apt-get install -y ${names}`;
+  fail(`Belay needs programs that it could not install. Run this, then try again:\n\n  ${command}\n`);
+}
+
+function missingPackages(purpose) {
+  const missing = PROGRAMS.filter(({ program, purposes }) => purposes.includes(purpose) && !isOnPath(program));
+  return [...new Set(missing.map(({ debianPackage }) => debianPackage))];
+}
+
+function isOnPath(program) {
+  return (process.env.PATH ?? '').split(delimiter).some((folder) => {
+    try {
+      accessSync(join(folder, program), constants.X_OK);
+      return true;
+    } catch {
+      return false;
+    }
+  });
+}
