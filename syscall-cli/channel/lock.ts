@@ -1,9 +1,19 @@
 import { statSync } from 'node:fs';
-import type { Server } from 'node:net';
 import { duration } from '../../shared/text.ts';
 import { codeOf, giveUp } from '../failure.ts';
 import { poller, timing } from '../timing.ts';
 import { channelPath } from './location.ts';
+
+interface Lock {
+  close(): void;
+}
+
+interface PipeBinding {
+  Pipe: new (type: number) => Lock & { bind(name: string): number };
+  constants: { SERVER: number };
+}
+
+const EADDRINUSE = -98;
 
 /**
  * Runs `act` while no other call of the tool changes this channel. The lock is the name of an abstract
@@ -18,11 +28,11 @@ export async function withLock<Result>(act: () => Result | Promise<Result>): Pro
   }
 }
 
-async function acquire(): Promise<Server> {
+async function acquire(): Promise<Lock> {
   const { dev, ino } = statSync(channelPath, { bigint: true });
   const pause = poller();
   for (let waitedMs = 0; waitedMs < timing.lockMs; waitedMs += await pause()) {
-    const lock = await listen(`\0belay-channel-${dev}-${ino}`);
+    const lock = await claim(`\0belay-channel-${dev}-${ino}`);
     if (lock) return lock;
   }
   giveUp(
@@ -31,8 +41,24 @@ async function acquire(): Promise<Server> {
   );
 }
 
-function listen(name: string): Promise<Server | undefined> {
-  // Loaded here, so that the verbs that only read do not pay for it.
+/**
+ * Binds the name, or finds it taken. Loading node:net and listening doubles the tool's own time, so the
+ * handle beneath it is tried first. That is no public API: on any surprise, node:net does the same job.
+ */
+function claim(name: string): Lock | undefined | Promise<Lock | undefined> {
+  try {
+    const { Pipe, constants } = (process as unknown as { binding(name: string): PipeBinding }).binding('pipe_wrap');
+    const pipe = new Pipe(constants.SERVER);
+    const status = pipe.bind(name);
+    if (status === 0) return pipe;
+    pipe.close();
+    return status === EADDRINUSE ? undefined : listen(name);
+  } catch {
+    return listen(name);
+  }
+}
+
+function listen(name: string): Promise<Lock | undefined> {
   const server = process.getBuiltinModule('node:net').createServer();
   return new Promise((resolve, reject) => {
     server.once('error', (error) => (codeOf(error) === 'EADDRINUSE' ? resolve(undefined) : reject(error)));
