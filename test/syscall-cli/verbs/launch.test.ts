@@ -1,0 +1,70 @@
+import { expect, test } from 'vitest';
+import { scratch, standInKernel } from '../scratch.js';
+
+test('every flag reaches the request, and flags after -- belong to the job', async () => {
+  const repo = scratch();
+  const flags = '--name=wide --minutes 0.05 --artifact out/a --artifact b --env A=1=2 --env __proto__= --why -1';
+  const said = await repo.ok('launch', ...flags.split(' '), '--', 'node', '--help', '--name', 'two words', '--', '');
+  expect(said).toContain('the tree is taken at sleep');
+  const [{ env, ...launch }] = repo.read('request.json').launches;
+  expect(launch).toEqual({
+    name: 'wide',
+    argv: ['node', '--help', '--name', 'two words', '--', ''],
+    minutes: 0.05,
+    artifacts: ['out/a', 'b'],
+    why: '-1',
+  });
+  expect(JSON.stringify(env)).toBe('{"A":"1=2","__proto__":""}');
+});
+
+test.each([
+  ['--minutes', '1h', '--minutes must be a positive number, got "1h". Try --minutes 60.'],
+  ['--minutes', '1h30m', 'Try --minutes 90.'],
+  ['--minutes', '90s', 'Try --minutes 1.5.'],
+  ['--minutes', '-5', 'must be a positive number, got "-5"'],
+  ['--minutes', '0x10', 'must be a positive number'],
+  ['--artifact', './out/', 'Try --artifact out.'],
+  ['--artifact', '../secret', '--artifact must be a path relative to the repository'],
+  ['--env', 'TOKEN', 'Try --env "TOKEN=$TOKEN"'],
+  ['--env', '1A=x', '--env must be NAME=VALUE'],
+])('%s %s is refused with advice', async (flag, value, reason) => {
+  expect(await scratch().refused('launch', '--name', 'a', flag, value, '--', 'true')).toContain(reason);
+});
+
+test('a bad name, a repeated name and a missing command fail on the spot', async () => {
+  const repo = scratch();
+  await repo.ok('launch', '--name', 'a', '--', 'true');
+  expect(await repo.refused('launch', '--name', 'Wide Net', '--', 'true')).toContain('Try --name wide-net.');
+  expect(await repo.refused('launch', '--name', 'a', '--', 'true')).toContain('syscall cancel a');
+  expect(await repo.refused('launch', '--name', 'b', '--')).toContain('The command is missing');
+  expect(await repo.refused('launch', '--name', 'b', '--', '')).toContain('The command must start with the program');
+});
+
+test.each([
+  ['too many launches', 64, 'x', 'at most 64 entries'],
+  ['too many bytes', 16, 'x'.repeat(65_000), 'at most 1048576 bytes'],
+])('a launch that would make %s for one sleep is refused', async (_, length, word, reason) => {
+  const repo = scratch();
+  const launches = Array.from({ length }, (_, index) => ({ name: `n${index}`, argv: [word] }));
+  repo.write('.autoresearch/request.json', { launches });
+  expect(await repo.refused('launch', '--name', 'a', '--', word)).toContain(reason);
+  await repo.ok('sleep');
+});
+
+test('minutes above max_job_minutes are refused, and the default stays below it', async () => {
+  const repo = scratch();
+  standInKernel(repo, { max_job_minutes: 5 });
+  expect(await repo.refused('launch', '--name', 'a', '--minutes', '6', '--', 'true')).toContain('Try --minutes 5.');
+  expect(await repo.ok('launch', '--name', 'a', '--', 'true')).toContain('up to 5 min');
+  expect(repo.read('request.json').launches).toEqual([{ name: 'a', argv: ['true'] }]);
+});
+
+test('a launch beyond what is left is staged with a warning', async () => {
+  const repo = scratch();
+  standInKernel(repo, { left: { launches: 1, job_minutes: 40 } });
+  await repo.ok('launch', '--name', 'a', '--', 'true');
+  const { code, stderr } = await repo.run('launch', '--name', 'b', '--', 'true');
+  expect(code).toBe(0);
+  expect(stderr).toMatch(/needs 2 of launches, with 1 left.*needs 60 of job_minutes, with 40 left/s);
+  expect(repo.read('request.json').launches).toHaveLength(2);
+});
