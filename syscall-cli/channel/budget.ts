@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
-import * as v from 'valibot';
-import { type Budget, type BudgetFile, channelFiles, left, METERS, type MeterName } from '../../shared/channel.ts';
+import { type BudgetFile, channelFiles, left, METERS, type Meter, type MeterName } from '../../shared/channel.ts';
 import { limits } from '../../shared/limits.ts';
 import { minutesOf } from '../../shared/request.ts';
 import { amount } from '../../shared/text.ts';
@@ -9,38 +8,47 @@ import { readJson } from './files.ts';
 import { inChannel } from './location.ts';
 import type { Staged } from './staged.ts';
 
-/** `budget.json` as far as it can be read. It only advises: the kernel decides from its journal. */
-export type KnownBudget = Omit<BudgetFile, 'budget'> & { budget: Partial<Budget> };
-
-/** Undefined where no kernel has written one. */
-export function readBudget(): KnownBudget | undefined {
+/** `budget.json`, or undefined where no kernel has written one. It only advises, so a damaged field sets no limit. */
+export function readBudget(): BudgetFile | undefined {
   if (!existsSync(inChannel(channelFiles.budget))) return undefined;
-  const number = (otherwise: number) => v.fallback(v.number(), otherwise);
-  const meter = v.object({ used: number(0), reserved: number(0), held: number(0), limit: v.nullable(v.number()) });
-  const meters = Object.fromEntries(METERS.map((name) => [name, v.fallback(v.optional(meter), undefined)]));
-  const schema = v.object({
-    turn: number(0),
-    open: v.fallback(v.boolean(), true),
-    max_job_minutes: number(Infinity),
-    budget: v.fallback(v.object(meters), {}),
-  });
-  return v.parse(schema, Object(readJson(channelFiles.budget)));
+  // By hand: building a schema for it would slow every staging verb.
+  const file = Object(readJson(channelFiles.budget));
+  const meters = METERS.map((name) => [name, asMeter(Object(file.budget?.[name]))]);
+  return {
+    turn: numberOr(file.turn, 0),
+    open: file.open !== false,
+    max_job_minutes: numberOr(file.max_job_minutes, Infinity),
+    budget: Object.fromEntries(meters),
+  };
+}
+
+function asMeter({ used, reserved, held, limit }: Record<string, unknown>): Meter {
+  return {
+    used: numberOr(used, 0),
+    reserved: numberOr(reserved, 0),
+    held: numberOr(held, 0),
+    limit: numberOr(limit, null),
+  };
+}
+
+function numberOr<Otherwise>(value: unknown, otherwise: Otherwise): number | Otherwise {
+  return typeof value === 'number' ? value : otherwise;
 }
 
 export const TURN_IS_OVER =
   'This turn is over: its commit has been accepted, so nothing more can be staged or committed. End your turn now.';
 
-export function refuseIfClosed(budget: KnownBudget | undefined): void {
+export function refuseIfClosed(budget: BudgetFile | undefined): void {
   if (budget?.open === false) refuse(TURN_IS_OVER);
 }
 
 /** The longest time limit that a launch can have. */
-export function maxJobMinutes(budget: KnownBudget | undefined): number {
+export function maxJobMinutes(budget: BudgetFile | undefined): number {
   return budget?.max_job_minutes ?? Infinity;
 }
 
 /** A warning for each meter that a sleep with what is staged would overdraw. */
-export function shortfalls({ launches }: Staged, budget: KnownBudget | undefined): string[] {
+export function shortfalls({ launches }: Staged, budget: BudgetFile | undefined): string[] {
   const longest = budget?.max_job_minutes ?? limits.defaultMinutes;
   const costs: [MeterName, number, string][] = [
     ['launches', launches.length, 'Cancel a launch, or finish.'],

@@ -29,7 +29,7 @@ export async function withLock<Result>(act: () => Result | Promise<Result>): Pro
 }
 
 async function acquire(): Promise<Lock> {
-  const { dev, ino } = statSync(channelPath, { bigint: true });
+  const { dev, ino } = statSync(channelPath);
   const pause = poller();
   for (let waitedMs = 0; waitedMs < timing.lockMs; waitedMs += await pause()) {
     const lock = await claim(`\0belay-channel-${dev}-${ino}`);

@@ -1,9 +1,9 @@
-import { channelFiles } from '../../shared/channel.ts';
+import { type BudgetFile, channelFiles } from '../../shared/channel.ts';
 import { limits } from '../../shared/limits.ts';
 import { type Checked, checkRequest, type Fault, type Request, type SleepRequest } from '../../shared/request.ts';
 import { byteLength } from '../../shared/text.ts';
 import { refuse } from '../failure.ts';
-import { type KnownBudget, readBudget, refuseIfClosed } from './budget.ts';
+import { readBudget, refuseIfClosed } from './budget.ts';
 import { freshId, parseJson, readChannelFile, remove, writeJson } from './files.ts';
 import { inChannel, toolCommand } from './location.ts';
 import { withLock } from './lock.ts';
@@ -13,9 +13,9 @@ export type Staged = Omit<SleepRequest, 'abi' | 'id' | 'type'>;
 
 /** Changes what is staged, provided that the kernel would take the shape of the result. `explain` words a fault. */
 export function stage(
-  change: (staged: Staged, budget: KnownBudget | undefined) => Staged,
+  change: (staged: Staged, budget: BudgetFile | undefined) => Staged,
   explain: (fault: Fault) => string,
-): Promise<{ staged: Staged; budget: KnownBudget | undefined }> {
+): Promise<{ staged: Staged; budget: BudgetFile | undefined }> {
   return withLock(() => {
     const budget = readBudget();
     refuseIfClosed(budget);

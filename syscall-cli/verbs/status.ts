@@ -1,7 +1,7 @@
-import { left, METERS, type Meter } from '../../shared/channel.ts';
+import { type BudgetFile, left, METERS, type Meter } from '../../shared/channel.ts';
 import { type Launch, minutesOf } from '../../shared/request.ts';
 import { amount, count, oneLine, printable, shellLine } from '../../shared/text.ts';
-import { type KnownBudget, maxJobMinutes, readBudget, shortfalls, TURN_IS_OVER } from '../channel/budget.ts';
+import { maxJobMinutes, readBudget, shortfalls, TURN_IS_OVER } from '../channel/budget.ts';
 import { readStaged, type Staged } from '../channel/staged.ts';
 import { print, table } from '../output.ts';
 import { defineVerb } from '../verb.ts';
@@ -20,7 +20,7 @@ export const status = defineVerb({
   },
 });
 
-function asJson(staged: Staged, budget: KnownBudget | undefined) {
+function asJson(staged: Staged, budget: BudgetFile | undefined) {
   return {
     ...staged,
     note: staged.note ?? null,
@@ -33,7 +33,7 @@ function asJson(staged: Staged, budget: KnownBudget | undefined) {
   };
 }
 
-function stagedLines({ launches, note }: Staged, budget: KnownBudget | undefined): string[] {
+function stagedLines({ launches, note }: Staged, budget: BudgetFile | undefined): string[] {
   if (launches.length === 0 && !note) return ['Nothing is staged.'];
   return [
     `Staged: ${count(launches.length, 'launch', 'launches')}`,
@@ -54,7 +54,7 @@ function launchLines({ name, argv, artifacts = [], env = {}, why }: Launch, minu
   ];
 }
 
-function budgetLines(budget: KnownBudget | undefined): string[] {
+function budgetLines(budget: BudgetFile | undefined): string[] {
   if (!budget) return ['No kernel has written a budget here.'];
   const rows = meters(budget).flatMap(([name, meter]) =>
     meter.limit === null ? [] : [[name, `${amount(left(meter))} of ${amount(meter.limit)}`]],
@@ -65,6 +65,6 @@ function budgetLines(budget: KnownBudget | undefined): string[] {
   return ['Left:', ...table(rows), ...longest];
 }
 
-function meters({ budget }: KnownBudget): [string, Meter][] {
-  return METERS.flatMap((name) => (budget[name] ? [[name, budget[name]]] : []));
+function meters({ budget }: BudgetFile): [string, Meter][] {
+  return METERS.map((name) => [name, budget[name]]);
 }
