@@ -5,7 +5,7 @@ export default defineConfig({
     {
       // The build imports prompts and shell scripts as strings; so must the tests.
       name: 'text-files',
-      transform: (text, id) => (/\.(md|sh)$/.test(id) ? `export default ${JSON.stringify(text)};` : null),
+      transform: (text, id) => (/\.(mustache|sh)$/.test(id) ? `export default ${JSON.stringify(text)};` : null),
     },
   ],
   test: {

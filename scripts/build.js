@@ -13,7 +13,7 @@ const common = {
   bundle: true,
   platform: 'node',
   target: 'node20.19',
-  loader: { '.md': 'text', '.sh': 'text' },
+  loader: { '.mustache': 'text', '.sh': 'text' },
   logLevel: 'warning',
 };
 
@@ -25,7 +25,7 @@ const buildTool = () =>
     // Node takes a file with no extension for CommonJS or for an ES module, as the nearest package.json
     // says. A script with neither `require` nor `import` is valid as both.
     format: 'iife',
-    banner: { js: '#!/usr/bin/env node\n{ const require = process.getBuiltinModule;' },
+    banner: { js: '#!/usr/bin/env -S node --\n{ const require = process.getBuiltinModule;' },
     footer: { js: '}' },
   });
 

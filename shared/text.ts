@@ -11,8 +11,12 @@ export function shorten(text: string, characters: number): string {
 
 /** Shows someone else's value in a message: on one line, short, and with its control characters escaped. */
 export function quote(value: unknown): string {
-  const json = typeof value === 'number' ? String(value) : (JSON.stringify(value) ?? 'nothing');
-  return printable(shorten(json, 120));
+  try {
+    const json = typeof value === 'number' ? String(value) : (JSON.stringify(value) ?? 'nothing');
+    return printable(shorten(json, 120));
+  } catch {
+    return 'something nested too deeply to show';
+  }
 }
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters to remove

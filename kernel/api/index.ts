@@ -1,0 +1,12 @@
+export type { Budget, JobState, Meter } from '../../shared/channel.ts';
+export type { Event, Outcome } from '../climb/events.ts';
+export type { JobStatus, Status } from '../report/status.ts';
+export { BelayError, type ErrorKind } from '../system/errors.ts';
+export { demoRepository } from './demo.ts';
+export { events, type FollowOptions, follow, type Happening } from './follow.ts';
+export { type LogPiece, type LogsOptions, logs } from './logs.ts';
+export type { HomeOption } from './options.ts';
+export { type StartOptions, start } from './start.ts';
+export { type Damaged, list, type StatusOptions, status } from './status.ts';
+export { stop } from './stop.ts';
+export type { Supervised } from './supervisor.ts';

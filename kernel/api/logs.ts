@@ -1,0 +1,72 @@
+import { quote } from '../../shared/text.ts';
+import type { Climb } from '../climb/state.ts';
+import { Log, MAIN, STREAMS, type Stream } from '../compute/logs.ts';
+import { BelayError } from '../system/errors.ts';
+import type { FollowOptions } from './follow.ts';
+import { ClimbView } from './view.ts';
+
+const PIECE_BYTES = 256 * 1024;
+const FOLLOW_MS = 200;
+
+export interface LogsOptions extends FollowOptions {
+  /** A job's id. With neither this nor `turn`, the latest turn. */
+  job?: string;
+  turn?: number;
+  /** Go on until the job or turn ends. */
+  follow?: boolean;
+}
+
+export interface LogPiece {
+  stream: Stream;
+  /** As it was written: untrusted, and not fit for a terminal. */
+  data: Buffer;
+}
+
+/** A job's or a turn's output. A turn that ran several times has each run's in order. */
+export async function* logs(id: string, options: LogsOptions = {}): AsyncGenerator<LogPiece> {
+  using view = new ClimbView(id, options).refresh();
+  const source = options.job === undefined ? turnSource(view, options.turn) : jobSource(view, options.job);
+  const positions = new Map<string, number>();
+  while (!options.signal?.aborted) {
+    const last = !options.follow || !view.refresh().isLive || !source.isOpen();
+    for (const folder of source.folders()) {
+      for (const stream of STREAMS) {
+        const [log, key] = [new Log(folder, MAIN, stream), `${folder}/${stream}`];
+        // Until the runner is done with the tail, it is not known whether a cut comes before it.
+        const end = last ? log.bytes : log.headBytes;
+        for (let position = positions.get(key) ?? 0; position < end; position += PIECE_BYTES) {
+          yield { stream, data: log.read(position, Math.min(PIECE_BYTES, end - position)) };
+        }
+        positions.set(key, end);
+      }
+    }
+    if (last) return;
+    await view.changed(FOLLOW_MS);
+  }
+}
+
+interface Source {
+  folders(): string[];
+  isOpen(): boolean;
+}
+
+function jobSource({ climb, paths }: ClimbView, job: string): Source {
+  if (climb.jobs.has(job)) return { folders: () => [paths.job(job)], isOpen: () => climb.open.has(job) };
+  throw new BelayError('usage', `Climb ${climb.id} has no job ${quote(job)}. ${jobHint(climb, job)}`);
+}
+
+function jobHint(climb: Climb, typed: string): string {
+  const named = [...climb.jobs.keys()].findLast((id) => id.includes(typed));
+  return named ? `Did you mean ${named}?` : `See \`belay status ${climb.id}\`.`;
+}
+
+function turnSource({ climb: { id, author }, paths }: ClimbView, turn = Math.max(1, author.turn)): Source {
+  if (turn > Math.max(1, author.turn)) {
+    throw new BelayError('usage', `Climb ${id} has no turn ${turn}; its latest is ${author.turn}.`);
+  }
+  return {
+    folders: () => author.runs.filter((run) => run.turn === turn).map(({ run }) => paths.run(run)),
+    isOpen: () =>
+      author.turn < turn || (author.turn === turn && (author.live !== null || author.next.kind === 'retry')),
+  };
+}

@@ -1,0 +1,41 @@
+import type { Status } from '../report/status.ts';
+import { belayHome, climbIds } from '../store/paths.ts';
+import { messageOf } from '../system/errors.ts';
+import type { HomeOption } from './options.ts';
+import { ClimbView } from './view.ts';
+
+export interface StatusOptions extends HomeOption {
+  /** Wait this long at most for the climb to end. A dead supervisor ends the wait too. */
+  waitSeconds?: number;
+}
+
+export async function status(id: string, options: StatusOptions = {}): Promise<Status> {
+  using view = new ClimbView(id, options);
+  const deadline = performance.now() + (options.waitSeconds ?? 0) * 1000;
+  while (view.refresh().isLive && performance.now() < deadline) await view.changed(deadline - performance.now());
+  return view.status();
+}
+
+/** A climb whose journal cannot be read. */
+export interface Damaged {
+  id: string;
+  state: 'damaged';
+  reason: string;
+}
+
+/** Every climb, newest first, and the damaged ones last. */
+export function list({ home }: HomeOption = {}): (Status | Damaged)[] {
+  const climbs = climbIds(belayHome(home)).map((id): Status | Damaged => {
+    try {
+      return new ClimbView(id, { home }).refresh().status();
+    } catch (error) {
+      return { id, state: 'damaged', reason: messageOf(error) };
+    }
+  });
+  return climbs.sort(newestFirst);
+}
+
+export function newestFirst(a: Status | Damaged, b: Status | Damaged): number {
+  const created = (climb: Status | Damaged) => (climb.state === 'damaged' ? '' : climb.created_at);
+  return created(b).localeCompare(created(a));
+}

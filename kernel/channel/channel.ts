@@ -1,0 +1,93 @@
+import { readFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { type Answer, type BudgetFile, CHANNEL, channelFiles, type HistoryEntry } from '../../shared/channel.ts';
+import { type Mount, REPO } from '../sandbox/sandbox.ts';
+import type { ClimbPaths } from '../store/paths.ts';
+import { BelayError } from '../system/errors.ts';
+import { installed } from '../system/installation.ts';
+import { orUnfit, Pinned, Unfit } from '../system/pinned.ts';
+import { type Incoming, readIncoming } from './incoming.ts';
+
+export interface TurnFiles {
+  brief: string;
+  budget: BudgetFile;
+  history: HistoryEntry[];
+  keepStaged: boolean;
+}
+
+/** The kernel's end of a channel. The other end can write the folder too, so every access is pinned. */
+export class Channel {
+  readonly path: string;
+  readonly #root: string;
+  readonly #tool = readFileSync(installed('dist/syscall'));
+
+  /** `path` is a folder of the kernel's, to be mounted, or with no sandbox the one in the tree itself. */
+  constructor(paths: ClimbPaths, path: string) {
+    this.#root = paths.root;
+    this.path = path;
+  }
+
+  /** As mount points, neither folder can be renamed or replaced from inside. */
+  get mounts(): Mount[] {
+    const { results } = channelFiles;
+    return [
+      { target: join(REPO, CHANNEL), place: { kind: 'write', path: this.path } },
+      { target: join(REPO, CHANNEL, results), place: { kind: 'read', path: join(this.path, results) } },
+    ];
+  }
+
+  /** Makes the channel ready for a turn, whatever the last one did to it. */
+  install({ brief, budget, history, keepStaged }: TurnFiles): void {
+    using folder = this.open();
+    folder.reclaim();
+    folder.makeFolder([channelFiles.results], { evict: true })[Symbol.dispose]();
+    for (const name of [channelFiles.committed, channelFiles.answer]) folder.evict(name);
+    if (!keepStaged) folder.evict(channelFiles.staged);
+    folder.replace(channelFiles.tool, this.#tool, 0o755);
+    folder.replace(channelFiles.brief, brief);
+    folder.replace(channelFiles.history, history.map(jsonLine).join(''));
+    folder.replace(channelFiles.budget, jsonLine(budget));
+  }
+
+  /** The committed request, if there is one. JSON that does not parse counts only once the turn is `over`. */
+  read({ over }: { over: boolean }): Incoming | undefined {
+    using folder = this.open();
+    return readIncoming(folder, over);
+  }
+
+  /** Call it only when the decision is in the journal. */
+  answer(answer: Answer, budget: BudgetFile): void {
+    this.#tell((folder) => {
+      folder.evict(channelFiles.committed);
+      folder.replace(channelFiles.budget, jsonLine(budget));
+      folder.replace(channelFiles.answer, jsonLine(answer));
+    });
+  }
+
+  showLife(): void {
+    this.#tell((folder) => folder.replace(channelFiles.heartbeat, `${Date.now()}\n`));
+  }
+
+  /** The folder for a job's results. */
+  results(job: string): Pinned {
+    using folder = this.open();
+    return folder.makeFolder([channelFiles.results, job], { evict: true });
+  }
+
+  open(): Pinned {
+    using root = Pinned.open(this.#root);
+    const folder = orUnfit(() => root.makeFolder(relative(this.#root, this.path).split('/'), { evict: false }));
+    if (!(folder instanceof Unfit)) return folder;
+    throw new BelayError('refused', `the channel ${CHANNEL} ${folder.message}, so nothing was written through it`);
+  }
+
+  /** An author that sabotages its channel misses what it is told there, and harms nothing else. */
+  #tell(write: (folder: Pinned) => void): void {
+    using folder = this.open();
+    orUnfit(() => write(folder));
+  }
+}
+
+function jsonLine(value: unknown): string {
+  return `${JSON.stringify(value)}\n`;
+}

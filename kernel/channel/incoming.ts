@@ -1,0 +1,33 @@
+import { channelFiles } from '../../shared/channel.ts';
+import { limits } from '../../shared/limits.ts';
+import { checkRequest, type Request } from '../../shared/request.ts';
+import { oneLine } from '../../shared/text.ts';
+import { orUnfit, type Pinned, Unfit } from '../system/pinned.ts';
+
+export type Incoming = { id: string | null } & ({ request: Request } | { fault: string });
+
+const REMEDY = 'Nothing of it ran. Commit with the tool, which writes this file for you.';
+
+/** Reads and validates `syscall.json`, trusting nothing that the tool may have checked. */
+export function readIncoming(channel: Pinned, turnIsOver: boolean): Incoming | undefined {
+  const name = channelFiles.committed;
+  const bytes = orUnfit(() => channel.read(name, limits.requestBytes));
+  if (bytes instanceof Unfit) {
+    return bytes.message === 'is missing' ? undefined : { id: null, fault: `${name} ${bytes.message}. ${REMEDY}` };
+  }
+  let input: unknown;
+  try {
+    input = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes));
+  } catch {
+    // While the turn lasts, the file may be half written.
+    return turnIsOver ? { id: null, fault: `${name} is not JSON. ${REMEDY}` } : undefined;
+  }
+  const checked = checkRequest(input);
+  if (checked.ok) return { id: checked.value.id ?? null, request: checked.value };
+  return { id: idOf(input), fault: `${name}: ${oneLine(checked.field)} ${checked.problem}. ${REMEDY}` };
+}
+
+function idOf(input: unknown): string | null {
+  const id = typeof input === 'object' && input !== null && 'id' in input ? input.id : null;
+  return typeof id === 'string' && id.length <= 128 ? id : null;
+}

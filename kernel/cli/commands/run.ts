@@ -1,0 +1,6 @@
+import { type StartOptions, start } from '../../api/start.ts';
+import { type AttendFlags, attend } from '../attend.ts';
+
+export default async function run(repo: string | undefined, flags: StartOptions & AttendFlags): Promise<number> {
+  return attend(await start({ ...flags, repo }), flags);
+}

@@ -1,0 +1,102 @@
+// The commands' names, flags and help. Each one's code is loaded only when it runs.
+import { Command, InvalidArgumentError, Option } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+
+type Load = () => Promise<{ default: (...args: never[]) => Promise<number> }>;
+
+export function program(): Command {
+  const belay = new Command('belay')
+    .description('Lets a coding agent improve a repository: in a sandbox, on a budget, with every gain measured.')
+    .version(manifest.version)
+    .showHelpAfterError('See --help.')
+    .exitOverride()
+    .addHelpText('after', `${examples(['demo', 'run . --detach', 'status ID --wait 600'])}\n\n${EXIT_CODES}`);
+
+  const command = (usage: string, description: string, load: Load, ...lines: string[]) =>
+    belay
+      .command(usage)
+      .description(description)
+      .addHelpText('after', examples(lines))
+      .action(async (...args: unknown[]) => {
+        process.exitCode = await (await load()).default(...(args as never[]));
+      });
+
+  const supervising = (starter: Command) =>
+    starter
+      .addOption(new Option('--detach', 'print the id and return').conflicts('foreground'))
+      .option('--foreground', 'supervise in this process, for containers, service managers and batch jobs');
+
+  supervising(
+    command(
+      'run [repo]',
+      'start a climb and follow it to its end',
+      () => import('./commands/run.ts'),
+      'run',
+      'run ~/model --id wide --detach',
+    )
+      .option('--config <file>', "the configuration (default: the repository's belay.toml)")
+      .option('--id <id>', 'a name for the climb and its branch')
+      .option('--goal <text>', 'replaces the goal in the configuration'),
+  );
+
+  supervising(
+    command(
+      'demo',
+      'run a whole climb on the bundled example, with no key and no network',
+      () => import('./commands/demo.ts'),
+      'demo',
+    ).option('--id <id>', 'a name for the climb and its branch'),
+  );
+
+  command('list', 'list climbs, newest first', () => import('./commands/list.ts'), 'list', 'list --json').option(
+    '--json',
+    'print an array of statuses',
+  );
+
+  command(
+    'status <id>',
+    'show one climb; exits 3 while it is open',
+    () => import('./commands/status.ts'),
+    'status wide',
+    'status wide --wait 600 --json',
+  )
+    .option('--wait <seconds>', 'wait this long at most for the climb to end', seconds)
+    .option('--json', 'print JSON');
+
+  command(
+    'logs <id> [job]',
+    "print a job's or a turn's output (default: the latest turn)",
+    () => import('./commands/logs.ts'),
+    'logs wide 1-baseline --follow',
+    'logs wide --turn 2',
+  )
+    .option('--turn <number>', "a turn of the author's", ordinal)
+    .option('-f, --follow', 'go on until it ends');
+
+  command(
+    'events <id>',
+    'print the journal as JSON Lines',
+    () => import('./commands/events.ts'),
+    'events wide --follow',
+  ).option('-f, --follow', 'go on until the climb ends');
+
+  command('stop <id>', "end a climb's turn and jobs at once", () => import('./commands/stop.ts'), 'stop wide');
+
+  return belay;
+}
+
+const EXIT_CODES = 'Exit codes: 0 done, 1 failed or refused, 2 bad usage, 3 still open, 75 try again.';
+
+function examples(lines: string[]): string {
+  return `\nExamples:\n${lines.map((line) => `  belay ${line}`).join('\n')}`;
+}
+
+function seconds(text: string): number {
+  if (/^\d+(\.\d+)?$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('It must be a number of seconds, such as 600.');
+}
+
+function ordinal(text: string): number {
+  if (/^[1-9]\d*$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('It must be a whole number, from 1.');
+}

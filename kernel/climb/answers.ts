@@ -1,0 +1,19 @@
+import type { Answer } from '../../shared/channel.ts';
+import { count } from '../../shared/text.ts';
+import type { EventBody } from './events.ts';
+
+/** The answer that goes with a decision on a request. Other events have none. */
+export function answerTo(event: EventBody): Answer | undefined {
+  switch (event.type) {
+    case 'request-refused':
+      return { id: event.id, ok: false, reason: event.reason };
+    case 'sleep-accepted': {
+      const what = event.launches.length > 0 ? count(event.launches.length, 'launch', 'launches') : 'no launch';
+      return { id: event.id, ok: true, reason: `Sleep ${event.sleep} is accepted, with ${what}.` };
+    }
+    case 'finish-accepted':
+      return { id: event.id, ok: true, reason: 'The climb is finishing.' };
+    default:
+      return undefined;
+  }
+}

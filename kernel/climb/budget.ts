@@ -1,0 +1,30 @@
+import type { Budget, Meter } from '../../shared/channel.ts';
+import { type Climb, spentMs } from './state.ts';
+
+export const HOUR_MS = 3_600_000;
+
+/** Every meter as it stands at `now`. */
+export function budgetOf(climb: Climb, now: number): Budget {
+  const { used, config } = climb;
+  const reserved = { minutes: 0, gpuHours: 0 };
+  for (const job of climb.open.values()) {
+    reserved.minutes += job.minutes;
+    reserved.gpuHours += (job.minutes * job.gpus) / 60;
+  }
+  const meter = (used: number, limit: number | undefined, more: Partial<Meter> = {}): Meter => ({
+    used,
+    reserved: 0,
+    held: 0,
+    limit: limit ?? null,
+    ...more,
+  });
+  return {
+    launches: meter(used.launches, config.budget.launches),
+    sleeps: meter(used.sleeps, config.budget.sleeps),
+    job_minutes: meter(used.jobMinutes, config.budget.job_minutes, { reserved: reserved.minutes }),
+    gpu_hours: meter(used.gpuHours, config.budget.gpu_hours, { reserved: reserved.gpuHours }),
+    hours: meter(spentMs(climb, now) / HOUR_MS, config.budget.hours),
+    tokens: meter(used.tokens, config.budget.tokens),
+    usd: meter(used.usd, config.budget.usd),
+  };
+}

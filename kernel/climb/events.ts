@@ -1,0 +1,88 @@
+// What a journal records. A change to these shapes is a change of the journal's format.
+import type { JobState } from '../../shared/channel.ts';
+import type { Launch } from '../../shared/request.ts';
+import type { Config } from '../config/schema.ts';
+
+export const JOURNAL_VERSION = 1;
+
+export type Outcome = 'finished' | 'out-of-budget' | 'stopped' | 'failed';
+
+export interface Ending {
+  outcome: Outcome;
+  reason: string;
+}
+
+/** The user's repository. */
+export interface Origin {
+  kind: 'folder' | 'url';
+  location: string;
+  /** The branch that was checked out, if any. */
+  branch: string | null;
+}
+
+/** What the preflight found out about the sandbox. */
+export type SandboxChoice = { kind: 'bubblewrap'; program: string; overlays: boolean } | { kind: 'none' };
+
+export interface ArtifactSummary {
+  path: string;
+  files: number;
+  bytes: number;
+  /** The first few things in it that did not arrive. */
+  problems: string[];
+}
+
+export interface JobResult {
+  state: Exclude<JobState, 'queued' | 'running'>;
+  exitCode: number | null;
+  seconds: number;
+  /** Why it ended, where the exit code does not say. */
+  cause?: string;
+  metric?: number;
+  lastLine?: string;
+  artifacts?: ArtifactSummary[];
+}
+
+/** `ended`: by the kernel. `lost`: its runner vanished. */
+export type TurnExit = { how: 'exited'; code: number } | { how: 'timed-out' | 'ended' | 'lost' };
+
+export interface Refusal {
+  reason: string;
+  overBudget: boolean;
+}
+
+export type AcceptedLaunch = Launch & { minutes: number };
+
+export type EventBody =
+  | { type: 'climb-created'; version: number; id: string; config: Config; origin: Origin; sandbox: SandboxChoice }
+  /** `downSince`: when the supervisor before this one last showed life. */
+  | { type: 'supervisor-started'; host: string; pid: number; downSince: number | null }
+  | { type: 'warning'; text: string }
+  | { type: 'workspace-prepared'; commit: string; tree: string; syscalls: boolean }
+  /** `run` counts every start of an agent, retries included. */
+  | { type: 'turn-started'; turn: number; run: number }
+  | { type: 'turn-ended'; turn: number; exit: TurnExit; lastWords: string }
+  | ({ type: 'request-refused'; id: string | null } & Refusal)
+  /** A request came again under an id that was already granted. */
+  | { type: 'request-repeated' }
+  | {
+      type: 'sleep-accepted';
+      id: string | null;
+      sleep: number;
+      tree: string;
+      launches: AcceptedLaunch[];
+      note?: string;
+    }
+  | { type: 'finish-accepted'; id: string | null; report?: string; note?: string }
+  | { type: 'job-started'; job: string }
+  | { type: 'jobs-cancelled'; jobs: string[]; cause: string }
+  | ({ type: 'job-ended'; job: string } & JobResult)
+  /** The author's part is over; the kernel's last work begins. */
+  | ({ type: 'finishing' } & Ending)
+  /** Everything is to end at once. */
+  | ({ type: 'halting' } & Ending)
+  | ({ type: 'climb-ended' } & Ending);
+
+/** A line of the journal: `seq` is its number, from 1, and `at` is in milliseconds since 1970. */
+export type Event = EventBody & { seq: number; at: number };
+
+export type EventOf<Type extends Event['type']> = Extract<Event, { type: Type }>;

@@ -1,0 +1,119 @@
+import { answerTo } from './answers.ts';
+import type { Event, EventOf } from './events.ts';
+import { endJob, queueLaunches, startJob } from './jobs.ts';
+import { type Climb, phaseOf, spentMs } from './state.ts';
+import { acceptCommit, endTurn, newAuthor, startTurn } from './turns.ts';
+
+/**
+ * The state after one more event. It depends on nothing but the events, and is updated in place, so that
+ * a long journal costs no more for each event than a short one.
+ */
+export function fold(climb: Climb | undefined, event: Event): Climb {
+  if (!climb) {
+    if (event.type !== 'climb-created') throw new Error(`${event.type} comes before climb-created`);
+    return create(event);
+  }
+  const phase = phaseOf(climb);
+  noteAnswer(climb, event);
+  apply(climb, event);
+  climb.seq = event.seq;
+  if (phaseOf(climb) !== phase) climb.phaseSince = event.at;
+  return climb;
+}
+
+function create({ id, config, origin, sandbox, seq, at }: EventOf<'climb-created'>): Climb {
+  return {
+    id,
+    config: structuredClone(config),
+    origin,
+    sandbox,
+    seq,
+    createdAt: at,
+    phaseSince: at,
+    clock: { spentMs: 0, since: null },
+    warnings: [],
+    base: null,
+    syscalls: true,
+    author: newAuthor(),
+    answered: new Map(),
+    jobs: new Map(),
+    open: new Map(),
+    used: { launches: 0, sleeps: 0, jobMinutes: 0, gpuHours: 0, tokens: 0, usd: 0 },
+    report: null,
+    finishing: null,
+    halting: null,
+    ended: null,
+  };
+}
+
+function noteAnswer(climb: Climb, event: Event): void {
+  const answer = answerTo(event);
+  if (!answer) return;
+  if (answer.id !== null) climb.answered.set(answer.id, event);
+  if (climb.author.live) climb.author.live.requests++;
+}
+
+function apply(climb: Climb, event: Event): void {
+  const { author } = climb;
+  switch (event.type) {
+    case 'climb-created':
+      throw new Error('the climb is created twice');
+    case 'supervisor-started':
+      climb.clock = { spentMs: spentMs(climb, event.downSince ?? event.at), since: event.at };
+      if (author.live) author.live.orphaned = true;
+      break;
+    case 'warning':
+      if (!climb.warnings.includes(event.text)) climb.warnings.push(event.text);
+      break;
+    case 'workspace-prepared':
+      climb.base = { commit: event.commit, tree: event.tree };
+      climb.syscalls = event.syscalls;
+      break;
+    case 'turn-started':
+      startTurn(author, event);
+      break;
+    case 'turn-ended':
+      endTurn(climb, event);
+      break;
+    case 'request-refused':
+      if (author.live) author.live.refusal = { reason: event.reason, overBudget: event.overBudget };
+      break;
+    case 'request-repeated':
+      if (author.live) author.live.requests++;
+      break;
+    case 'sleep-accepted':
+      acceptCommit(author, event);
+      climb.used.sleeps++;
+      queueLaunches(climb, event);
+      break;
+    case 'finish-accepted':
+      acceptCommit(author, event);
+      climb.report = event.report ?? event.note ?? null;
+      climb.finishing ??= { outcome: 'finished', reason: 'the author finished' };
+      break;
+    case 'job-started':
+      startJob(climb, event);
+      break;
+    case 'jobs-cancelled':
+      for (const id of event.jobs) {
+        const job = climb.open.get(id);
+        if (job) job.cancelled ??= event.cause;
+      }
+      break;
+    case 'job-ended':
+      endJob(climb, event);
+      break;
+    case 'finishing':
+      climb.finishing = { outcome: event.outcome, reason: event.reason };
+      break;
+    case 'halting':
+      climb.halting = { outcome: event.outcome, reason: event.reason };
+      break;
+    case 'climb-ended':
+      climb.clock = { spentMs: spentMs(climb, event.at), since: null };
+      climb.ended = { outcome: event.outcome, reason: event.reason, at: event.at };
+      break;
+    default:
+      throw new Error(`unknown event ${JSON.stringify((event satisfies never as Event).type)}`);
+  }
+}

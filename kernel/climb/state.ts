@@ -1,0 +1,115 @@
+import type { JobState } from '../../shared/channel.ts';
+import type { Config } from '../config/schema.ts';
+import type { AcceptedLaunch, Ending, Event, JobResult, Origin, Refusal, SandboxChoice } from './events.ts';
+
+/** Everything that is known of a climb: the fold of its journal. */
+export interface Climb {
+  id: string;
+  config: Config;
+  origin: Origin;
+  sandbox: SandboxChoice;
+  seq: number;
+  createdAt: number;
+  /** When the phase last changed. */
+  phaseSince: number;
+  /** Time that counts against `hours`. `since` is null while it stands still. */
+  clock: { spentMs: number; since: number | null };
+  warnings: string[];
+  /** The commit that the climb started from; null until the workspace is there. */
+  base: { commit: string; tree: string } | null;
+  syscalls: boolean;
+  author: Author;
+  /** The decision on each request that had an id. */
+  answered: Map<string, Event>;
+  jobs: Map<string, Job>;
+  /** Those of `jobs` that have not ended. */
+  open: Map<string, Job>;
+  used: { launches: number; sleeps: number; jobMinutes: number; gpuHours: number; tokens: number; usd: number };
+  /** The author's closing words. */
+  report: string | null;
+  finishing: Ending | null;
+  halting: Ending | null;
+  ended: (Ending & { at: number }) | null;
+}
+
+/** Why a turn with a new number starts. */
+export type WakeCause = { kind: 'start' } | { kind: 'sleep' } | { kind: 'nudge' } | ({ kind: 'refusal' } & Refusal);
+
+/** Why a turn runs again under the same number. */
+export interface Retry {
+  kind: 'retry';
+  /** Completes "The turn ...". */
+  what: string;
+  notBefore: number;
+}
+
+/** What an author has yet to be told, or was told at one wake. */
+export interface News {
+  jobs: Job[];
+  notes: string[];
+}
+
+export interface Author {
+  turn: number;
+  /** What the current turn was woken with. */
+  wake: { cause: WakeCause; news: News; retry: Retry | null };
+  news: News;
+  /** Why the next turn will start. */
+  next: WakeCause | Retry;
+  live: LiveTurn | null;
+  /** Every start of an agent, oldest first. */
+  runs: Run[];
+  /** Counted since the last accepted sleep. */
+  strikes: { refusals: number; nudges: number; crashes: number };
+}
+
+export interface Run {
+  run: number;
+  turn: number;
+  startedAt: number;
+  endedAt: number | null;
+  lastWords: string;
+}
+
+export interface LiveTurn {
+  run: Run;
+  committedAt: number | null;
+  /** Of its last commit. */
+  refusal: Refusal | null;
+  requests: number;
+  /** Its supervisor is gone, and with it everything that the turn talks to. */
+  orphaned: boolean;
+}
+
+export type JobSpec = { kind: 'launch'; launch: AcceptedLaunch; sleep: number; tree: string };
+
+export interface Job {
+  id: string;
+  spec: JobSpec;
+  minutes: number;
+  gpus: number;
+  state: JobState;
+  startedAt: number | null;
+  /** The climb's clock at its start. */
+  startedAfterMs: number;
+  /** Why it is being ended. */
+  cancelled: string | null;
+  result: JobResult | null;
+}
+
+export type Phase = 'preparing' | 'authoring' | 'asleep' | 'finishing' | 'ended';
+
+export function phaseOf(climb: Climb): Phase {
+  if (climb.ended) return 'ended';
+  if (climb.finishing || climb.halting) return 'finishing';
+  if (climb.author.turn === 0) return 'preparing';
+  return climb.author.next.kind === 'sleep' ? 'asleep' : 'authoring';
+}
+
+export function spentMs({ clock }: Climb, now: number): number {
+  return clock.spentMs + (clock.since === null ? 0 : Math.max(0, now - clock.since));
+}
+
+export function branchOf(id: string): string {
+  return `belay/${id}`;
+}

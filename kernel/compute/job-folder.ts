@@ -1,0 +1,96 @@
+// The kernel's side of a job's folder. runner.sh has the other side, and lists the files.
+import { createHash } from 'node:crypto';
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { shellLine } from '../../shared/text.ts';
+import type { SandboxCommand } from '../sandbox/sandbox.ts';
+import { createOnce, makeFolder, readText, replaceFile, statOf } from '../system/files.ts';
+import { type Identity, parseStat } from '../system/processes.ts';
+import { keepBytes } from './logs.ts';
+
+/** One sandbox of a job. Steps run in order, until one fails. */
+export interface Step extends SandboxCommand {
+  name: string;
+  seconds: number;
+}
+
+export interface JobScript {
+  steps: Step[];
+  logMegabytes: number;
+  /** Whether a sandbox's processes all die with it. */
+  contained: boolean;
+  heedCancel?: boolean;
+}
+
+export interface StepRecord {
+  name: string;
+  code: number;
+  seconds: number;
+  /** False if the sandbox did not come up, which its command cannot have caused. */
+  entered: boolean;
+}
+
+export function markOf(folder: string): string {
+  return createHash('sha256').update(folder).digest('hex').slice(0, 32);
+}
+
+export function isWritten(folder: string): boolean {
+  return existsSync(join(folder, 'job.sh'));
+}
+
+export function writeJob(folder: string, { steps, logMegabytes, contained, heedCancel }: JobScript): void {
+  const lines = [
+    `mark=${markOf(folder)} keep_bytes=${keepBytes(logMegabytes)} contained=${contained ? 'yes' : ''}`,
+    ...(heedCancel ? ['heed_cancel'] : []),
+    ...steps.flatMap(({ name, seconds, prepare, start }) => [
+      ...prepare.map((argv) => shellLine(['prepare', name, ...argv])),
+      // To `timeout`, zero means no limit.
+      shellLine(['step', name, Math.max(seconds, 0.001).toFixed(3), ...start]),
+    ]),
+  ];
+  replaceFile(join(makeFolder(folder), 'job.sh'), `${lines.join('\n')}\n`);
+}
+
+export function hasExited(folder: string): boolean {
+  return existsSync(join(folder, 'exit'));
+}
+
+/** Who claimed the job and when. `runner` is missing while the claim is being written. */
+export function claimOf(folder: string): { at: number; runner?: Identity } | undefined {
+  const at = statOf(join(folder, 'claim'))?.mtimeMs;
+  if (at === undefined) return undefined;
+  const [host = '', boot = '', stat = '', rest] = readText(join(folder, 'claim'))?.split('\n') ?? [];
+  const { pid, start } = parseStat(stat);
+  return rest === undefined ? { at } : { at, runner: { host, boot, pid, start } };
+}
+
+/** No further step will start. A job that nobody has claimed is over at once, and can never start. */
+export function markCancelled(folder: string): void {
+  if (cancelledAt(folder) === undefined) writeFileSync(join(makeFolder(folder), 'cancel'), '');
+  if (!claimOf(folder) && createOnce(join(folder, 'claim'), '')) writeFileSync(join(folder, 'exit'), '');
+}
+
+export function cancelledAt(folder: string): number | undefined {
+  return statOf(join(folder, 'cancel'))?.mtimeMs;
+}
+
+/** The steps that have finished, even if their runner has not. */
+export function readSteps(folder: string): StepRecord[] {
+  const text = readText(join(folder, 'steps')) ?? readText(join(folder, 'exit')) ?? '';
+  return [...text.matchAll(/^(\S+) (\d+) (\d+) (\d+)\n/gm)].map(([, name = '', code, began = '', ended = '']) => ({
+    name,
+    code: Number(code),
+    seconds: Math.max(0, Number((BigInt(ended) - BigInt(began)) / 1000n) / 1e6),
+    entered: Boolean(statOf(join(folder, `${name}.entered`))?.size),
+  }));
+}
+
+const KILLED = 128 + 9;
+
+export function wasKilled(step: StepRecord): boolean {
+  return step.code === KILLED;
+}
+
+export function timedOut(step: StepRecord, limitSeconds: number): boolean {
+  return wasKilled(step) && step.seconds >= limitSeconds - 0.001;
+}

@@ -1,0 +1,95 @@
+#!/bin/sh
+# Runs the job in a folder, once, with or without a supervisor:  runner.sh FOLDER
+# Kills what is left of its sandboxes:                           runner.sh FOLDER reap MARK
+#
+# It is a shell script because a Node process for each job would cost more than the sandbox does.
+#
+#   job.sh    from the kernel: sets mark, keep_bytes and contained, and calls `step` for each sandbox
+#   cancel    from the kernel: start no further step
+#   claim     host, boot id and /proc stat line of the one runner that owns the job
+#   steps     a line for each finished step: name, exit code, start and end in nanoseconds
+#   exit      `steps`, renamed when all is over
+cd "$1" || exit
+
+# A sandbox is found by a variable, so that neither setsid nor a recycled pid can mislead.
+reap() {
+  for _ in 1 2 3 4 5 6 7 8 9 10; do
+    found=$(grep -lsxzF "BELAY_JOB=$mark" /proc/[0-9]*/environ)
+    [ -n "$found" ] || return 0
+    for pid in $found; do
+      pid=${pid#/proc/}
+      kill -KILL "${pid%/environ}" 2>/dev/null
+    done
+  done
+}
+
+# Keeps the head and the tail of a stream. A tail longer than keep_bytes means that the middle is lost.
+keep() {
+  stdbuf -o0 head -c "$keep_bytes" >>"$1"
+  exec tail -c $((keep_bytes + 1)) >"$1.tail"
+}
+
+timed() {
+  began=$(date +%s%N)
+  timeout -s KILL "$seconds" env -i "BELAY_JOB=$mark" "$@" 4>"$name.entered" &
+  wait $! 2>/dev/null
+  code=$?
+  ended=$(date +%s%N)
+  if [ "$code" -gt 128 ] || [ -z "$contained" ]; then
+    kill -KILL "-$!" 2>/dev/null
+    reap
+  fi
+  [ "$code" -eq 0 ] || : >failed
+  echo "$name $code $began $ended" >>steps
+}
+
+may_go_on() {
+  [ ! -e cancel ] && [ ! -e failed ]
+}
+
+# prepare NAME PROGRAM...: untimed work before the step NAME.
+prepare() {
+  may_go_on || return
+  name=$1
+  shift
+  "$@" >>"$name.stderr" 2>&1 || { : >failed; echo "$name 1 0 0" >>steps; }
+}
+
+# step NAME SECONDS PROGRAM...
+step() {
+  may_go_on || return
+  name=$1 seconds=$2
+  shift 2
+  { timed "$@" 2>&1 >&3 3>&- | keep "$name.stderr" 3>&-; } 3>&1 | keep "$name.stdout"
+}
+
+# Lets a supervisor on another host, which cannot send a signal here, cancel the job.
+heed_cancel() {
+  (
+    trap 'kill $!; exit' TERM
+    while kill -0 $$; do
+      [ ! -e cancel ] || reap
+      sleep 2 &
+      wait $!
+    done
+  ) >/dev/null 2>&1 &
+  heeding=$!
+}
+
+if [ "${2-}" = reap ]; then
+  mark=$3
+  reap
+  exit
+fi
+
+read -r host </proc/sys/kernel/hostname
+read -r boot </proc/sys/kernel/random/boot_id
+read -r stat </proc/$$/stat
+(set -C && printf '%s\n' "$host" "$boot" "$stat" >claim) 2>/dev/null || exit 0
+
+: >steps
+heeding=
+# shellcheck disable=SC1091
+. ./job.sh
+[ -z "$heeding" ] || kill "$heeding"
+exec mv steps exit

@@ -1,0 +1,76 @@
+import { spawn } from 'node:child_process';
+import { bounds } from '../system/bounds.ts';
+import { exec, plainEnv } from '../system/exec.ts';
+import { replaceFile } from '../system/files.ts';
+import { isOnThisHost, isRunning, kill } from '../system/processes.ts';
+import type { Sighting } from './compute.ts';
+import { cancelledAt, claimOf, hasExited, markCancelled, markOf } from './job-folder.ts';
+import script from './runner.sh';
+
+/** Runners on this machine, whichever supervisor started them. */
+export class Runners {
+  readonly #script: string;
+  readonly #hint: () => void;
+  /** Whether each runner that this process started, and has not seen the end of, is still there. */
+  readonly #children = new Map<string, boolean>();
+
+  /** The script is copied to `path`, where jobs find it on any node and whatever becomes of Belay's own files. */
+  constructor(path: string, hint: () => void) {
+    replaceFile(path, script);
+    this.#script = path;
+    this.#hint = hint;
+  }
+
+  /** Starting a job that is already claimed does nothing. */
+  start(folder: string, env: Record<string, string> = {}): void {
+    // In a session of its own, it outlives the supervisor and any terminal.
+    const options = { env: { ...plainEnv(), ...env }, cwd: '/', detached: true, stdio: 'ignore' } as const;
+    const child = spawn('/bin/sh', [this.#script, folder], options);
+    const gone = () => {
+      if (this.#children.has(folder)) this.#children.set(folder, false);
+      this.#hint();
+    };
+    this.#children.set(folder, true);
+    child.on('exit', gone).on('error', gone).unref();
+  }
+
+  /** Where a job with this time limit stands. Whatever is left of a lost one is killed. */
+  async look(folder: string, seconds: number): Promise<Sighting> {
+    const sighting = this.#sight(folder, seconds);
+    if (sighting.state === 'running' || sighting.state === 'waiting') return sighting;
+    this.#children.delete(folder);
+    // The runner may have finished between the two looks.
+    if (sighting.state === 'ended' || hasExited(folder)) return { state: 'ended' };
+    const runner = claimOf(folder)?.runner;
+    if (runner && isRunning(runner)) kill(-runner.pid);
+    await this.#reap(folder);
+    return sighting;
+  }
+
+  /** Call it again until the job has ended: a sandbox may be just about to start. */
+  async cancel(folder: string): Promise<void> {
+    markCancelled(folder);
+    if (!hasExited(folder)) await this.#reap(folder);
+  }
+
+  #sight(folder: string, seconds: number): Sighting {
+    if (hasExited(folder)) return { state: 'ended' };
+    const child = this.#children.get(folder);
+    const claim = claimOf(folder);
+    const lost = (cause: string) => ({ state: 'lost', cause }) as const;
+    if (!claim) return child === false ? lost('its runner could not start') : { state: child ? 'running' : 'waiting' };
+    const ageMs = Date.now() - claim.at;
+    if (ageMs > seconds * 1000 + bounds.runnerSlackMs) return lost('its runner left no record in time');
+    const { runner } = claim;
+    if (!runner) return child || ageMs < bounds.claimMs ? { state: 'running' } : lost('its runner died as it started');
+    if (isOnThisHost(runner)) {
+      return isRunning(runner) ? { state: 'running' } : lost('its runner was killed, or the machine restarted');
+    }
+    const unheeded = Date.now() - (cancelledAt(folder) ?? Infinity) > bounds.staleMs;
+    return unheeded ? lost(`its runner on ${runner.host} does not answer`) : { state: 'running' };
+  }
+
+  async #reap(folder: string): Promise<void> {
+    await exec(['/bin/sh', this.#script, folder, 'reap', markOf(folder)], { timeoutMs: bounds.stopMs });
+  }
+}

@@ -1,0 +1,37 @@
+import { readFileSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { MEGABYTE } from '../system/bounds.ts';
+import { BelayError, codeOf } from '../system/errors.ts';
+import { decodeText } from './decode.ts';
+import { parseConfig } from './parse.ts';
+import { hostPath } from './paths.ts';
+import type { Config } from './schema.ts';
+
+/** Reads the operator's file. `goal` replaces the one in it. */
+export function loadConfig(file: string, goal?: string): Config {
+  const text = readOperatorFile(file, 'Write one with `belay init`, or name another with --config.');
+  const { goal: inline, goal_file: goalFile, ...keys } = parseConfig(text, file);
+  const folder = dirname(resolve(file));
+  if (inline !== undefined && goalFile !== undefined) {
+    throw new BelayError('usage', `${file}: goal and goal_file are both set. Keep one.`);
+  }
+  const stated = goal ?? inline ?? (goalFile && readOperatorFile(hostPath(goalFile, folder), 'Correct goal_file.'));
+  if (!stated?.trim()) {
+    throw new BelayError('usage', `${file}: there is no goal. Set goal = "..." or goal_file, or pass --goal.`);
+  }
+  const mounts = keys.sandbox.mounts.map((mount) => (mount.startsWith('~') ? mount : resolve(folder, mount)));
+  return { ...keys, goal: stated.trim(), sandbox: { ...keys.sandbox, mounts } };
+}
+
+function readOperatorFile(path: string, remedy: string): string {
+  let bytes: Buffer;
+  try {
+    bytes = readFileSync(path);
+  } catch (error) {
+    const causes: Record<string, string> = { ENOENT: 'does not exist', EISDIR: 'is a folder' };
+    const cause = causes[codeOf(error) ?? ''] ?? `cannot be read (${codeOf(error)})`;
+    throw new BelayError('usage', `${path} ${cause}. ${remedy}`);
+  }
+  if (bytes.length > MEGABYTE) throw new BelayError('usage', `${path} is larger than 1 MiB. ${remedy}`);
+  return decodeText(bytes);
+}

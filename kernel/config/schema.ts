@@ -1,0 +1,60 @@
+import * as v from 'valibot';
+import { choice, command, flag, list, notNegative, positive, table, text, variables, whole } from './values.ts';
+
+const agent = v.pipe(
+  table({
+    kind: choice(['command']),
+    command: v.optional(command),
+    env: variables,
+    turn_minutes: v.optional(positive, 60),
+    grace_seconds: v.optional(notNegative, 60),
+    nudges: v.optional(whole(0)),
+  }),
+  v.forward(
+    v.check(({ kind, command }) => kind !== 'command' || command !== undefined, 'is required with kind = "command"'),
+    ['command'],
+  ),
+  v.transform((keys) => ({ ...keys, nudges: keys.nudges ?? (keys.kind === 'command' ? 0 : 2) })),
+);
+
+export const budgetSchema = table({
+  launches: v.optional(whole(0), 200),
+  sleeps: v.optional(whole(0), 200),
+  hours: v.optional(positive, 12),
+  max_job_minutes: v.optional(positive, 240),
+  job_minutes: v.optional(positive),
+  gpu_hours: v.optional(positive),
+  tokens: v.optional(whole(1)),
+  usd: v.optional(positive),
+});
+
+const sandbox = table({
+  kind: v.optional(choice(['bubblewrap', 'none'], { bwrap: 'bubblewrap' }), 'bubblewrap'),
+  mounts: v.optional(list(text), []),
+  env: variables,
+  network: v.optional(flag, false),
+});
+
+const compute = table({
+  kind: v.optional(choice(['local']), 'local'),
+  slots: v.optional(whole(1)),
+  artifact_mb: v.optional(positive, 2048),
+  log_mb: v.optional(positive, 64),
+  snapshot_mb: v.optional(positive, 2048),
+});
+
+export const fileSchema = table({
+  goal: v.optional(text),
+  goal_file: v.optional(text),
+  agent,
+  budget: v.optional(budgetSchema, {}),
+  sandbox: v.optional(sandbox, {}),
+  compute: v.optional(compute, {}),
+});
+
+export type ConfigFile = v.InferOutput<typeof fileSchema>;
+
+/** `belay.toml` with its defaults filled in, its goal read and its paths resolved. */
+export type Config = Omit<ConfigFile, 'goal' | 'goal_file'> & { goal: string };
+export type AgentConfig = Config['agent'];
+export type BudgetConfig = Config['budget'];

@@ -1,0 +1,21 @@
+import { CHANNEL, channelFiles } from '../../shared/channel.ts';
+import type { Climb } from '../climb/state.ts';
+import { metersView } from './budget.ts';
+import { render } from './render.ts';
+import template from './templates/brief.mustache';
+
+export const channelView = { channel: CHANNEL, tool: `${CHANNEL}/${channelFiles.tool}` };
+
+/** The author's instructions: its first prompt, and `brief.md` in the channel. */
+export function briefText(climb: Climb, now: number): string {
+  const { goal, agent, budget, sandbox } = climb.config;
+  return render(template, {
+    ...channelView,
+    goal,
+    syscalls: climb.syscalls,
+    meters: metersView(climb, now),
+    maxJobMinutes: budget.max_job_minutes,
+    turnMinutes: agent.turn_minutes,
+    offline: sandbox.kind !== 'none' && !sandbox.network,
+  });
+}

@@ -1,0 +1,78 @@
+import { count, duration, oneLine, printable } from '../../shared/text.ts';
+import type { Event, EventOf } from '../climb/events.ts';
+import type { Climb } from '../climb/state.ts';
+import { describeExit } from '../climb/turns.ts';
+
+/** An event in words, safe for a terminal. `climb` already includes it. Some events say nothing. */
+export function narrate(event: Event, climb: Climb): string | undefined {
+  const words = wordsFor(event, climb);
+  return words && printable(words);
+}
+
+function wordsFor(event: Event, climb: Climb): string | undefined {
+  switch (event.type) {
+    case 'climb-created':
+      return `climb ${event.id} of ${event.origin.location}\n${grants(climb)}`;
+    case 'supervisor-started':
+      return event.downSince === null ? undefined : `a new supervisor took over (pid ${event.pid} on ${event.host})`;
+    case 'warning':
+      return `warning: ${event.text}`;
+    case 'workspace-prepared':
+      return `workspace ready at commit ${event.commit.slice(0, 10)}`;
+    case 'turn-started':
+      return `turn ${event.turn} ${turnOpening(climb)}`;
+    case 'turn-ended': {
+      const clean = event.exit.how === 'exited' && event.exit.code === 0;
+      return `turn ${event.turn} ${clean ? 'ended' : describeExit(event.exit)}${after(event.lastWords)}`;
+    }
+    case 'request-refused':
+      return `request refused: ${oneLine(event.reason, 400)}`;
+    case 'request-repeated':
+      return undefined;
+    case 'sleep-accepted': {
+      const names = event.launches.map(({ name }) => name).join(', ');
+      return `sleep ${event.sleep}: ${names ? `launching ${oneLine(names)}` : 'nothing to launch'}`;
+    }
+    case 'finish-accepted':
+      return 'the author finishes';
+    case 'job-started':
+      return `job ${event.job} started`;
+    case 'jobs-cancelled':
+      return `cancelling ${count(event.jobs.length, 'job')}: ${event.cause}`;
+    case 'job-ended':
+      return jobEnding(event);
+    case 'finishing':
+      return `finishing: ${oneLine(event.reason, 400)}`;
+    case 'halting':
+      return 'ending the turn and the jobs';
+    case 'climb-ended':
+      return `climb ${climb.id} ended, ${event.outcome}: ${event.reason}`;
+  }
+}
+
+const after = (words: string | undefined) => (words ? `: ${words}` : '');
+
+function grants({ config: { sandbox, agent } }: Climb): string {
+  const list = (names: string[]) => names.join(', ') || 'none';
+  const network = sandbox.network || sandbox.kind === 'none' ? 'on' : 'off';
+  const variables = list([...sandbox.env, ...agent.env]);
+  return `sandbox ${sandbox.kind}; network ${network}; mounts: ${list(sandbox.mounts)}; variables: ${variables}`;
+}
+
+function turnOpening({ author: { wake } }: Climb): string {
+  if (wake.retry) return 'runs again';
+  const openings = {
+    start: 'starts with the brief',
+    sleep: `wakes with ${count(wake.news.jobs.length, 'result')}`,
+    nudge: 'starts with a nudge',
+    refusal: 'starts with the refusal',
+  };
+  return openings[wake.cause.kind];
+}
+
+function jobEnding({ job, state, exitCode, seconds, cause, lastLine, artifacts = [] }: EventOf<'job-ended'>): string {
+  const why = cause ?? (exitCode ? `exit code ${exitCode}` : undefined);
+  const problem = artifacts.flatMap(({ problems }) => problems)[0];
+  const ending = `job ${job} ${state} after ${duration(seconds)}${why ? ` (${why})` : ''}${after(lastLine)}`;
+  return problem ? `${ending}\nartifact ${problem}` : ending;
+}

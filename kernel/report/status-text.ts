@@ -1,0 +1,54 @@
+import { METERS } from '../../shared/channel.ts';
+import { amount, count, duration, oneLine, printable } from '../../shared/text.ts';
+import type { JobStatus, Status } from './status.ts';
+import { table } from './table.ts';
+
+const JOBS_SHOWN = 20;
+
+/** A climb's state in a few words. */
+export function headline({ state, outcome, waiting_on, supervisor }: Status): string {
+  if (outcome) return outcome;
+  if (!supervisor.alive) return 'supervisor dead';
+  return waiting_on ? `${state}, waiting on ${waiting_on}` : state;
+}
+
+export function statusText(status: Status): string {
+  const { id, supervisor, jobs } = status;
+  const dead = !status.outcome && !supervisor.alive;
+  const facts = [
+    ['state', `${headline(status)}${status.reason ? `: ${status.reason}` : ''}`],
+    ['next', dead && `belay resume ${id}`],
+    ['supervisor', supervisor.alive && `pid ${supervisor.pid} on ${supervisor.host}`],
+    ['goal', oneLine(status.goal)],
+    ['repository', status.repository],
+    ['workspace', status.workspace],
+    ['turns', `${status.turns}${status.last_words ? `; last words: ${status.last_words}` : ''}`],
+    ...budgetRows(status),
+    ...status.warnings.map((warning) => ['warning', warning]),
+  ].filter((row): row is string[] => Boolean(row[1]));
+  const sections = [`climb ${id}`, table(facts)];
+  if (jobs.length > JOBS_SHOWN) sections.push(`The last ${JOBS_SHOWN} of ${count(jobs.length, 'job')}:`);
+  if (jobs.length > 0) sections.push(jobsTable(jobs.slice(-JOBS_SHOWN)));
+  return printable(sections.join('\n\n'));
+}
+
+function budgetRows({ budget }: Status): string[][] {
+  return METERS.flatMap((name) => {
+    const { used, reserved, limit } = budget[name];
+    if (limit === null && used + reserved === 0) return [];
+    const of = limit === null ? '' : ` of ${limit}`;
+    return [[name, `${amount(used)}${of} used${reserved > 0 ? `, ${amount(reserved)} reserved` : ''}`]];
+  });
+}
+
+function jobsTable(jobs: JobStatus[]): string {
+  const rows = jobs.map((job) => [
+    job.id,
+    job.state,
+    String(job.exit_code ?? ''),
+    `${duration(job.seconds)} of ${duration(job.minutes * 60)}`,
+    String(job.metric ?? ''),
+    job.cause ?? '',
+  ]);
+  return table([['JOB', 'STATE', 'EXIT', 'TIME', 'METRIC', ''], ...rows]);
+}

@@ -1,0 +1,56 @@
+// What a sandbox sees of the host's system: programs, libraries, and the settings that they need.
+import { existsSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
+import { basename, dirname, join, relative } from 'node:path';
+import { isWithin, listFolder } from '../system/files.ts';
+
+const ROOTS = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/libx32'];
+
+/** Not all of /etc: it holds credentials, and a sandbox started by root could read every one. */
+const SETTINGS = /^(alternatives|ld\.so\.(cache|conf|conf\.d)|localtime|os-release|protocols|services|fonts|java.*)$/;
+const TRUST = ['ssl/certs', 'ssl/openssl.cnf', 'pki/tls/certs', 'pki/ca-trust', 'ca-certificates', 'crypto-policies'];
+const NETWORK = ['resolv.conf', 'hosts', 'nsswitch.conf', 'gai.conf'];
+
+export const NODE_PREFIX = '/run/belay/node';
+
+export type SystemEntry = { target: string; source: string } | { target: string; link: string };
+
+export function isSystemPath(path: string): boolean {
+  return ROOTS.some((root) => isWithin(path, root));
+}
+
+export function systemEntries(network: boolean): SystemEntry[] {
+  const settings = [...listFolder('/etc').filter((name) => SETTINGS.test(name)), ...TRUST, ...(network ? NETWORK : [])];
+  const roots = ROOTS.filter(existsSync).map((target) =>
+    lstatSync(target).isSymbolicLink() ? { target, link: readlinkSync(target) } : { target, source: target },
+  );
+  const files = settings.map((name) => `/etc/${name}`).filter(existsSync);
+  return [...roots, ...files.map((target) => ({ target, source: target }))];
+}
+
+/**
+ * Belay's own `node`, under NODE_PREFIX. Installed outside the system, it comes with the libraries that
+ * it has loaded and with npm, but without the folders around them: those may be someone's home.
+ */
+export function nodeEntries(): SystemEntry[] {
+  const node = realpathSync(process.execPath);
+  const target = join(NODE_PREFIX, 'bin/node');
+  if (isSystemPath(node)) return [{ target, link: node }];
+  const { sharedObjects } = process.report.getReport() as { sharedObjects: string[] };
+  const prefix = dirname(dirname(node));
+  const libraries = sharedObjects
+    .filter((path) => path.startsWith('/') && !isSystemPath(path) && !path.endsWith('.node'))
+    .map((source) => ({ source, target: placeOfLibrary(prefix, source) }));
+  const npm = join(prefix, 'lib/node_modules/npm');
+  const tools = ['npm', 'npx'].map((name) => ({
+    target: join(NODE_PREFIX, 'bin', name),
+    link: `../lib/node_modules/npm/bin/${name}-cli.js`,
+  }));
+  const withNpm = existsSync(npm) ? [{ source: npm, target: join(NODE_PREFIX, relative(prefix, npm)) }, ...tools] : [];
+  return [{ source: node, target }, ...libraries, ...withNpm];
+}
+
+/** Those that node finds relative to itself move with it; the rest it finds by their full path. */
+function placeOfLibrary(prefix: string, source: string): string {
+  const path = join(dirname(source), basename(source));
+  return isWithin(path, prefix) ? join(NODE_PREFIX, relative(prefix, path)) : path;
+}

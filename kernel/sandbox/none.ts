@@ -1,0 +1,34 @@
+import { symlinkSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import { shellLine } from '../../shared/text.ts';
+import { tolerate } from '../system/errors.ts';
+import { searchPath } from '../system/exec.ts';
+import { isWithin, makeFolder } from '../system/files.ts';
+import { hostFolder, inspectCopy } from './copied-view.ts';
+import { HOME, type Sandbox, type SandboxCommand, type SandboxSpec } from './sandbox.ts';
+import { writeStartScript } from './start-script.ts';
+
+/** No isolation at all: a tree, a home folder and an environment of its own, with the operator's rights. */
+export const noSandbox: Sandbox = {
+  overlays: false,
+  mounts: false,
+  inspect: inspectCopy,
+
+  command(spec: SandboxSpec): SandboxCommand {
+    const prepare: string[][] = [];
+    const [tree, home] = [hostFolder(spec.tree, prepare), hostFolder(spec.home, prepare)];
+    for (const { target, place } of spec.mounts) {
+      if (place.kind !== 'read' || target === HOME || !isWithin(target, HOME)) continue;
+      const link = join(home, relative(HOME, target));
+      makeFolder(dirname(link));
+      tolerate(['EEXIST'], () => symlinkSync(place.path, link));
+    }
+    const env = {
+      PATH: [dirname(process.execPath), ...searchPath()].join(':'),
+      HOME: home,
+      TMPDIR: makeFolder(join(spec.scratch, 'tmp')),
+    };
+    const start = writeStartScript(spec, env, [`${shellLine(['cd', tree])} || exit; unset OLDPWD`]);
+    return { prepare, start: ['/bin/sh', join(start, 'sandbox')] };
+  },
+};

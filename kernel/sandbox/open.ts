@@ -1,0 +1,14 @@
+import type { SandboxChoice } from '../climb/events.ts';
+import { Bubblewrap } from './bubblewrap.ts';
+import { noSandbox } from './none.ts';
+import type { Sandbox } from './sandbox.ts';
+
+/** `state` is Belay's own folder. */
+export function openSandbox(choice: SandboxChoice, state: string): Sandbox {
+  switch (choice.kind) {
+    case 'bubblewrap':
+      return new Bubblewrap(choice, state);
+    case 'none':
+      return noSandbox;
+  }
+}

@@ -1,0 +1,49 @@
+import type { Pinned } from '../system/pinned.ts';
+
+/** Where the tree and the home folder are on the inside. */
+export const REPO = '/repo';
+export const HOME = '/home/belay';
+
+/** A private, writable picture of read-only layers, lowest first. Its changes live in `scratch`. */
+export interface View {
+  kind: 'view';
+  layers: string[];
+  scratch: string;
+}
+
+export type Place = { kind: 'read' | 'write'; path: string } | View;
+
+export interface Mount {
+  target: string;
+  place: Place;
+}
+
+/** All that a sandbox is given. It sees nothing else of the host but the system's programs. */
+export interface SandboxSpec {
+  argv: string[];
+  env: Record<string, string>;
+  stdin?: string;
+  tree: Place;
+  home: Place;
+  /** Applied in order, over the tree and the home folder. */
+  mounts: Mount[];
+  network: boolean;
+  /** A folder of the kernel's for this sandbox alone. It holds the variables, so it must not be kept. */
+  scratch: string;
+}
+
+/** Programs to run on the machine that hosts the sandbox. `prepare` is not part of the timed run. */
+export interface SandboxCommand {
+  prepare: string[][];
+  start: string[];
+}
+
+export interface Sandbox {
+  /** Whether a view's layers may hold whiteouts. If not, each snapshot needs a whole tree. */
+  readonly overlays: boolean;
+  /** Whether mounts appear at their targets. If not, everything stays at its host path. */
+  readonly mounts: boolean;
+  command(spec: SandboxSpec): SandboxCommand;
+  /** Lets the kernel read what a finished sandbox left in a view. */
+  inspect<Result>(view: View, read: (root: Pinned) => Promise<Result>): Promise<Result>;
+}

@@ -1,0 +1,62 @@
+# Prints the id of a tree that holds every file in the working folder that git would not ignore.
+# It runs in a sandbox, since the folder is hostile. Arguments: patterns to leave out, as --exclude=...
+# Variables: GIT_DIR, GIT_INDEX_FILE, base (a tree), lists (a folder), max_bytes, max_files.
+#
+# `git add -A` will not do: it runs commands from a nested repository's configuration, and records such a
+# repository as a link without its files.
+set -e
+export GIT_WORK_TREE="$PWD"
+
+list_new() {
+  git ls-files -z --others --exclude-standard "$@" >"$lists/new"
+}
+
+survey() {
+  list_new "$@" &
+  git diff-files -z --name-status --ignore-submodules=all >"$lists/status"
+  sed -zn '/^[DT]$/{n;p;d};n' "$lists/status" >"$lists/gone"
+  sed -zn '/^[DT]$/{n;d};n;p' "$lists/status" >"$lists/changed"
+  wait $!
+}
+
+start_over() {
+  git read-tree --reset "$base"
+  rm -f "$lists/stale"
+  survey "$@"
+}
+
+if [ ! -e "$GIT_INDEX_FILE" ]; then
+  git read-tree "$base"
+  git update-index -q --ignore-missing --refresh || :
+fi
+
+survey "$@"
+# What an earlier snapshot added may be ignored by now, and what it dropped may be back.
+if [ -e "$lists/stale" ] || grep -qzE '(^|/)\.gitignore$' "$lists/status" "$lists/new"; then start_over "$@"; fi
+
+if [ -s "$lists/gone" ]; then
+  git check-ignore --no-index -z --stdin <"$lists/gone" >/dev/null 2>&1 && : >"$lists/stale"
+  git update-index -z --force-remove --stdin <"$lists/gone"
+  list_new "$@"
+fi
+
+# Git lists a nested repository as "folder/", and looks inside only once the index has a file there.
+depth=0
+while grep -z '/$' "$lists/new" >"$lists/nested"; do
+  [ $((depth += 1)) -le 16 ] || { echo 'repositories are nested more than 16 deep' >&2; exit 1; }
+  sed -z 's|$|.belay-placeholder|' "$lists/nested" | tee -a "$lists/changed" |
+    sed -z "s|^|100644 $base 0\t|" | git update-index -z --index-info
+  list_new "$@"
+done
+
+cat "$lists/new" >>"$lists/changed"
+if [ -s "$lists/changed" ]; then
+  # shellcheck disable=SC2046 # Splits into the total size, the word "total" and the number of lines.
+  set -- $(du -bcl --files0-from="$lists/changed" 2>/dev/null | sed -n '$p;$=')
+  if [ "$1" -gt "$max_bytes" ] || [ $(($3 - 1)) -gt "$max_files" ]; then
+    echo "$(($3 - 1)) new or changed files hold $1 bytes; the limits are $max_files files and $max_bytes bytes (compute.snapshot_mb)" >&2
+    exit 1
+  fi
+  git update-index -z --add --remove --replace --stdin <"$lists/changed"
+fi
+git write-tree

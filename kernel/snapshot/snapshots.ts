@@ -1,0 +1,111 @@
+import { randomUUID } from 'node:crypto';
+import { realpathSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { CHANNEL } from '../../shared/channel.ts';
+import { oneLine } from '../../shared/text.ts';
+import type { Climb } from '../climb/state.ts';
+import { execute } from '../sandbox/execute.ts';
+import { isSystemPath } from '../sandbox/host-system.ts';
+import type { Mount, Sandbox } from '../sandbox/sandbox.ts';
+import type { ClimbPaths } from '../store/paths.ts';
+import { scratchFolder, throwAway } from '../store/trash.ts';
+import { bounds, MEGABYTE } from '../system/bounds.ts';
+import { failureOf, findProgram } from '../system/exec.ts';
+import { makeFolder } from '../system/files.ts';
+import { NO_GIT_CONFIG } from '../system/git.ts';
+import { distrustRecentEntries } from './index-file.ts';
+import script from './snapshot.sh';
+
+/** The author's tree cannot be recorded as it is. The message says why. */
+export class UnfitTree extends Error {}
+
+const PATIENCE_MS = 2000;
+const FIND_FIFO = ['find', '.', '-type', 'p', '(', '-name', '.git*', '-o', '-path', '*/.git/*', ')', '-print', '-quit'];
+
+/** Records the workspace as trees in the store, one at a time. */
+export class Snapshots {
+  readonly #paths: ClimbPaths;
+  readonly #sandbox: Sandbox;
+  readonly #climb: Climb;
+  /** The index, which makes a snapshot cost what changed. No other supervisor's, nor a failed one, is trusted. */
+  #cache: { folder: string; takenAtSeconds: number } | undefined;
+
+  constructor(paths: ClimbPaths, sandbox: Sandbox, climb: Climb) {
+    this.#paths = paths;
+    this.#sandbox = sandbox;
+    this.#climb = climb;
+  }
+
+  /** The id of the workspace's tree. Files of `base` stay in it even where git would ignore them. */
+  async take(base: string, signal: AbortSignal): Promise<string> {
+    const cache = this.#cache;
+    this.#cache = undefined;
+    const folder = cache?.folder ?? makeFolder(join(this.#paths.scratch, randomUUID()));
+    if (cache) distrustRecentEntries(join(folder, 'index'), cache.takenAtSeconds, base.length / 2);
+    using scratch = scratchFolder(this.#paths);
+    // By the file system's clock, which need not be this host's.
+    const takenAtSeconds = Math.floor(statSync(scratch.path).ctimeMs / 1000) - 1;
+    const done = new AbortController();
+    const either = AbortSignal.any([signal, done.signal]);
+    try {
+      const tree = await Promise.race([this.#run(base, folder, scratch.path, either), this.#refuseFifo(either)]);
+      this.#cache = { folder, takenAtSeconds };
+      return tree;
+    } finally {
+      done.abort();
+      if (!this.#cache) throwAway(this.#paths, folder);
+    }
+  }
+
+  async #run(base: string, lists: string, scratch: string, signal: AbortSignal): Promise<string> {
+    const { store, workspace } = this.#paths;
+    const env = {
+      ...NO_GIT_CONFIG,
+      LC_ALL: 'C',
+      GIT_DIR: store,
+      GIT_INDEX_FILE: join(lists, 'index'),
+      base,
+      lists,
+      max_bytes: String(Math.floor(this.#climb.config.compute.snapshot_mb * MEGABYTE)),
+      max_files: String(bounds.snapshotFiles),
+    };
+    const mounts = [...gitInstallation(), ...[store, lists].map((path) => mountOf('write', path))];
+    const argv = ['sh', '-c', script, 'snapshot', `--exclude=/${CHANNEL}`];
+    const spec = { argv, env, mounts, scratch, tree: { kind: 'read', path: workspace } as const };
+    const result = await execute(this.#sandbox, spec, { timeoutMs: bounds.snapshotMs, signal });
+    if (/No space left|quota exceeded/.test(result.stderr)) {
+      throw Object.assign(new Error(failureOf(result)), { code: 'ENOSPC' });
+    }
+    // Git only warns of what it has to leave out.
+    if (result.code !== 0 || /could not open directory|Ignoring path|too long/.test(result.stderr)) {
+      throw new UnfitTree(failureOf({ ...result, stderr: result.stderr.slice(-500) }));
+    }
+    return result.stdout.toString().trim();
+  }
+
+  /** Git waits for ever on a FIFO that it takes for one of its files. Only a slow snapshot pays for the search. */
+  async #refuseFifo(signal: AbortSignal): Promise<never> {
+    await setTimeout(PATIENCE_MS, undefined, { signal });
+    using scratch = scratchFolder(this.#paths);
+    const spec = {
+      argv: FIND_FIFO,
+      scratch: scratch.path,
+      tree: { kind: 'read', path: this.#paths.workspace } as const,
+    };
+    const found = (await execute(this.#sandbox, spec, { timeoutMs: bounds.snapshotMs, signal })).stdout.toString();
+    if (found) throw new UnfitTree(`${oneLine(found)} is a FIFO`);
+    return new Promise(() => {});
+  }
+}
+
+function mountOf(kind: 'read' | 'write', path: string): Mount {
+  return { target: path, place: { kind, path } };
+}
+
+/** Git's own folder, where that is not part of the system. */
+function gitInstallation(): Mount[] {
+  if (findProgram('git', ['/usr/local/bin', '/usr/bin', '/bin'])) return [];
+  const git = realpathSync(findProgram('git') ?? '/usr/bin/git');
+  return isSystemPath(git) ? [] : [mountOf('read', dirname(dirname(git)))];
+}

@@ -1,0 +1,83 @@
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import { CHANNEL } from '../../shared/channel.ts';
+import { Channel } from '../channel/channel.ts';
+import type { EventBody } from '../climb/events.ts';
+import type { Climb } from '../climb/state.ts';
+import type { Compute } from '../compute/compute.ts';
+import { LocalCompute } from '../compute/local.ts';
+import { Runners } from '../compute/runners.ts';
+import type { Literals } from '../config/variables.ts';
+import { openSandbox } from '../sandbox/open.ts';
+import type { Sandbox } from '../sandbox/sandbox.ts';
+import { Layers } from '../snapshot/layers.ts';
+import { Snapshots } from '../snapshot/snapshots.ts';
+import type { Journal } from '../store/journal.ts';
+import type { ClimbPaths } from '../store/paths.ts';
+import { readJson } from '../system/files.ts';
+import { Hints } from '../system/hints.ts';
+import { Faults } from './faults.ts';
+import { Tasks } from './tasks.ts';
+
+/** What effects work with. */
+export class Context implements Disposable {
+  readonly paths: ClimbPaths;
+  readonly climb: Climb;
+  readonly literals: Literals;
+  readonly hints = new Hints();
+  readonly faults: Faults;
+  readonly tasks: Tasks;
+  readonly sandbox: Sandbox;
+  readonly snapshots: Snapshots;
+  readonly layers: Layers;
+  readonly channel: Channel;
+  readonly runners: Runners;
+  readonly compute: Compute;
+  /** What lasts as long as the live turn does. */
+  turnResources: Disposable[] = [];
+  readonly #journal: Journal;
+  readonly #abort = new AbortController();
+
+  constructor(paths: ClimbPaths, journal: Journal) {
+    const { climb } = journal;
+    this.paths = paths;
+    this.climb = climb;
+    this.#journal = journal;
+    this.literals = readJson(paths.literals) ?? {};
+    this.faults = new Faults(climb, (event) => this.record(event));
+    this.tasks = new Tasks(this.hints.give, (error) => this.faults.report(error, this.signal));
+    this.sandbox = openSandbox(climb.sandbox, paths.home);
+    this.snapshots = new Snapshots(paths, this.sandbox, climb);
+    this.layers = new Layers(paths, this.sandbox.overlays);
+    this.channel = new Channel(paths, this.sandbox.mounts ? paths.channel : join(paths.workspace, CHANNEL));
+    this.runners = new Runners(paths.runner, this.hints.give);
+    this.compute = new LocalCompute(this.runners, climb.config.compute.slots ?? availableParallelism());
+  }
+
+  /** Aborts slow work that a halt makes pointless. */
+  get signal(): AbortSignal {
+    return this.#abort.signal;
+  }
+
+  /** The tree that the climb started from. */
+  get baseTree(): string {
+    if (!this.climb.base) throw new Error('the workspace is not prepared');
+    return this.climb.base.tree;
+  }
+
+  record(...events: EventBody[]): void {
+    if (events.length === 0) return;
+    this.#journal.append(...events);
+    if (this.climb.halting) this.#abort.abort();
+    this.hints.give();
+  }
+
+  releaseTurn(): void {
+    for (const resource of this.turnResources.splice(0)) resource[Symbol.dispose]();
+  }
+
+  [Symbol.dispose](): void {
+    this.#abort.abort();
+    this.releaseTurn();
+  }
+}

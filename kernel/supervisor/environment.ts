@@ -1,0 +1,36 @@
+// What the operator grants to the sandboxes of a climb.
+import { join } from 'node:path';
+import type { JobScript, Step } from '../compute/job-folder.ts';
+import { grantedVariables } from '../config/variables.ts';
+import { grantedMounts } from '../sandbox/grants.ts';
+import type { SandboxSpec, View } from '../sandbox/sandbox.ts';
+import type { Context } from './context.ts';
+
+export type StepSpec = Pick<Step, 'name' | 'seconds'> &
+  Pick<SandboxSpec, 'argv' | 'tree' | 'home' | 'scratch'> &
+  Partial<SandboxSpec>;
+
+/** A step whose sandbox has the operator's mounts, variables and network, and whatever `spec` adds. */
+export function stepOf({ climb, literals, sandbox }: Context, { name, seconds, ...spec }: StepSpec): Step {
+  const { config } = climb;
+  const command = sandbox.command({
+    network: config.sandbox.network,
+    ...spec,
+    env: { ...grantedVariables(config, literals, 'sandbox'), BELAY_CLIMB: climb.id, ...spec.env },
+    mounts: [...grantedMounts(config.sandbox.mounts), ...(spec.mounts ?? [])],
+    scratch: join(spec.scratch, name),
+  });
+  return { name, seconds, ...command };
+}
+
+export function scriptOf({ climb, sandbox }: Context, steps: Step[]): JobScript {
+  return { steps, logMegabytes: climb.config.compute.log_mb, contained: sandbox.mounts };
+}
+
+/** A private view of a snapshot, and a fresh home folder, with their changes under `scratch`. */
+export function viewsOf(context: Context, tree: string, scratch: string): { tree: View; home: View } {
+  return {
+    tree: { kind: 'view', layers: context.layers.of(context.baseTree, tree), scratch: join(scratch, 'tree') },
+    home: { kind: 'view', layers: [], scratch: join(scratch, 'home') },
+  };
+}

@@ -1,0 +1,48 @@
+import { oneLine } from '../../shared/text.ts';
+import type { Ending, EventBody } from '../climb/events.ts';
+import type { Climb } from '../climb/state.ts';
+import { Superseded } from '../store/lock.ts';
+import { BelayError, codeOf, messageOf } from '../system/errors.ts';
+
+const FAULTS_WHILE_HALTING = 20;
+
+/** What becomes of an effect that throws: the climb halts with the cause, or else the supervisor gives up. */
+export class Faults {
+  readonly #climb: Climb;
+  readonly #record: (event: EventBody) => void;
+  #count = 0;
+  #fatal: { error: unknown } | undefined;
+
+  constructor(climb: Climb, record: (event: EventBody) => void) {
+    this.#climb = climb;
+    this.#record = record;
+  }
+
+  report(error: unknown, signal: AbortSignal): void {
+    if (signal.aborted && error instanceof Error && error.name === 'AbortError') return;
+    try {
+      if (error instanceof Superseded || ++this.#count > FAULTS_WHILE_HALTING) throw error;
+      if (!(error instanceof BelayError) && !isDiskFull(error)) console.error(error);
+      if (!this.#climb.halting && !this.#climb.ended)
+        this.#record({ type: 'halting', ...endingOf(error, this.#climb.id) });
+    } catch (fatal) {
+      this.#fatal ??= { error: fatal };
+    }
+  }
+
+  throwIfFatal(): void {
+    if (this.#fatal) throw this.#fatal.error;
+  }
+}
+
+export function isDiskFull(error: unknown): boolean {
+  return ['ENOSPC', 'EDQUOT'].includes(codeOf(error) ?? '') || /No space left|quota exceeded/.test(messageOf(error));
+}
+
+function endingOf(error: unknown, id: string): Ending {
+  if (isDiskFull(error)) {
+    return { outcome: 'stopped', reason: `the disk is full. Free some space, then run \`belay resume ${id}\`` };
+  }
+  const known = error instanceof BelayError;
+  return { outcome: 'failed', reason: known ? error.message : `internal error: ${oneLine(messageOf(error), 600)}` };
+}

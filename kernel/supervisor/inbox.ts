@@ -1,0 +1,18 @@
+import { watch } from 'chokidar';
+import { discard, letters } from '../store/inbox.ts';
+import { makeFolder } from '../system/files.ts';
+import type { Context } from './context.ts';
+
+export function watchInbox({ paths, hints }: Context): Disposable {
+  const watcher = watch(makeFolder(paths.inbox), { depth: 0 }).on('raw', hints.give).on('error', hints.give);
+  return { [Symbol.dispose]: () => void watcher.close() };
+}
+
+/** Moves what other processes have sent into the journal. */
+export function readInbox(context: Context): void {
+  for (const letter of letters(context.paths)) {
+    if (!context.climb.halting)
+      context.record({ type: 'halting', outcome: 'stopped', reason: 'the operator stopped it' });
+    discard(context.paths, letter.id);
+  }
+}

@@ -1,0 +1,50 @@
+import { join } from 'node:path';
+import type { Job } from '../climb/state.ts';
+import type { Sighting, Work } from '../compute/compute.ts';
+import { isWritten, writeJob } from '../compute/job-folder.ts';
+import { throwAway } from '../store/trash.ts';
+import type { Context } from './context.ts';
+import { scriptOf } from './environment.ts';
+import { collectLaunch, planLaunch } from './launches.ts';
+
+const COLLECTED_AT_ONCE = 4;
+
+const scratchOf = ({ paths }: Context, job: Job) => join(paths.scratch, `job-${job.id}`);
+const collecting = (job: Job) => `collect ${job.id}`;
+
+/** Brings the compute back end in line with the open jobs, and the journal in line with what it reports. */
+export async function runJobs(context: Context): Promise<void> {
+  const { climb, tasks } = context;
+  const jobs = [...climb.open.values()].filter((job) => !tasks.has(collecting(job)));
+  let room = COLLECTED_AT_ONCE - (climb.open.size - jobs.length);
+  const sightings = await context.compute.reconcile(jobs.map((job) => workOf(context, job)));
+  const started = jobs.filter((job) => job.state === 'queued' && sightings.get(job.id)?.state === 'running');
+  context.record(...started.map(({ id }) => ({ type: 'job-started', job: id }) as const));
+  for (const job of jobs) {
+    const sighting = sightings.get(job.id);
+    if (sighting?.state !== 'ended' && sighting?.state !== 'lost') continue;
+    if (room-- > 0) tasks.run(collecting(job), () => collect(context, job, sighting));
+  }
+}
+
+function workOf(context: Context, job: Job): Work {
+  return {
+    id: job.id,
+    get folder() {
+      return context.paths.job(job.id);
+    },
+    seconds: job.minutes * 60,
+    started: job.state === 'running',
+    cancelled: job.cancelled !== null,
+    async prepare() {
+      if (isWritten(this.folder)) return;
+      writeJob(this.folder, scriptOf(context, await planLaunch(context, job, scratchOf(context, job))));
+    },
+  };
+}
+
+async function collect(context: Context, job: Job, sighting: Sighting): Promise<void> {
+  const result = await collectLaunch(context, job, sighting, scratchOf(context, job));
+  context.record({ type: 'job-ended', job: job.id, ...result });
+  throwAway(context.paths, scratchOf(context, job));
+}

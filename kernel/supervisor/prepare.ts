@@ -1,0 +1,32 @@
+import { CHANNEL } from '../../shared/channel.ts';
+import type { EventBody } from '../climb/events.ts';
+import { makeStore, makeWorkspace } from '../snapshot/clone.ts';
+import { UnfitTree } from '../snapshot/snapshots.ts';
+import { BelayError } from '../system/errors.ts';
+import { makeFolder } from '../system/files.ts';
+import { kindOf, Pinned } from '../system/pinned.ts';
+import type { Context } from './context.ts';
+
+/** Makes the store, the workspace and the base layer. After a crash it starts from nothing. */
+export async function prepare(context: Context): Promise<void> {
+  const { paths, climb, signal } = context;
+  const base = await makeStore(paths, climb.origin, signal);
+  await Promise.all([makeWorkspace(paths, base.commit, signal), context.layers.build(base.tree, base.tree)]);
+  makeFolder(paths.authorHome);
+  // Proves that snapshots work before anything is spent, and makes the first real one fast.
+  await context.snapshots.take(base.tree, signal).catch((error) => {
+    throw error instanceof UnfitTree ? new BelayError('refused', `no snapshot can be taken: ${error.message}`) : error;
+  });
+  const warnings = channelRefusal(paths.workspace);
+  context.record(...warnings, { type: 'workspace-prepared', ...base, syscalls: warnings.length === 0 });
+}
+
+function channelRefusal(workspace: string): EventBody[] {
+  using tree = Pinned.open(workspace);
+  const found = tree.stat(CHANNEL);
+  if (!found) return [];
+  const text =
+    `The repository already holds ${CHANNEL} (${kindOf(found)}), so the channel is refused: the author gets ` +
+    `one turn and no tool. To allow experiments, remove ${CHANNEL} from the repository and commit.`;
+  return [{ type: 'warning', text }];
+}

@@ -1,0 +1,59 @@
+import { hostname } from 'node:os';
+import { type Action, decide } from '../climb/decide.ts';
+import { Journal } from '../store/journal.ts';
+import { Lock } from '../store/lock.ts';
+import type { ClimbPaths } from '../store/paths.ts';
+import { bounds } from '../system/bounds.ts';
+import { Context } from './context.ts';
+import { end, tidy } from './ending.ts';
+import { readInbox, watchInbox } from './inbox.ts';
+import { runJobs } from './jobs.ts';
+import { prepare } from './prepare.ts';
+import { endTurn, startTurn, watchTurn } from './turns.ts';
+
+/** Supervises a climb in this process until it ends. */
+export async function supervise(paths: ClimbPaths): Promise<void> {
+  using lock = new Lock(paths);
+  using journal = new Journal(paths.journal, lock);
+  if (journal.climb.ended) return;
+  using context = new Context(paths, journal);
+  using _watcher = watchInbox(context);
+  using _tidying = tidy(context);
+  const downSince = lock.previous?.lastSeenAt ?? null;
+  context.record({ type: 'supervisor-started', host: hostname(), pid: process.pid, downSince });
+
+  while (!context.climb.ended) {
+    lock.assertHeld();
+    context.faults.throwIfFatal();
+    const decision = decide(context.climb, Date.now());
+    if ('record' in decision) {
+      context.record(decision.record);
+      continue;
+    }
+    const { seq } = context.climb;
+    for (const action of decision.actions) {
+      // What was decided before an event may not hold after it.
+      if (context.climb.seq === seq) context.tasks.run(action.type, () => act(context, action));
+    }
+    await context.hints.next(bounds.pollMs);
+  }
+}
+
+function act(context: Context, action: Action): void | Promise<void> {
+  switch (action.type) {
+    case 'read-inbox':
+      return readInbox(context);
+    case 'prepare':
+      return prepare(context);
+    case 'start-turn':
+      return startTurn(context);
+    case 'watch-turn':
+      return watchTurn(context);
+    case 'end-turn':
+      return endTurn(context);
+    case 'run-jobs':
+      return runJobs(context);
+    case 'end':
+      return end(context);
+  }
+}

@@ -1,0 +1,29 @@
+/** The kernel's own bounds. Those on a request are in `shared/limits.ts`. */
+export const bounds = {
+  /** How often the facts are looked at when no hint comes. */
+  pollMs: 1000,
+  requestsPerTurn: 200,
+  refusedTurns: 3,
+  crashRetries: 3,
+  crashBackoffMs: 1000,
+  /** Beyond this many entries the channel is polled, because a watcher lists the whole folder. */
+  watchedEntries: 1000,
+  snapshotMs: 10 * 60_000,
+  snapshotFiles: 200_000,
+  historyEntries: 10_000,
+  gitMs: 30 * 60_000,
+  /** How long a runner may take beyond its steps' limits, copying trees included. */
+  runnerSlackMs: 15 * 60_000,
+  /** How long a claim may stay empty before its runner counts as dead. */
+  claimMs: 10_000,
+  artifactFiles: 10_000,
+  artifactDepth: 32,
+  tailBytes: 1500,
+  heartbeatMs: 5000,
+  /** How old a heartbeat from another host may be before its supervisor counts as dead. */
+  staleMs: 60_000,
+  supervisorStartMs: 60_000,
+  stopMs: 120_000,
+} as const;
+
+export const MEGABYTE = 1024 * 1024;
