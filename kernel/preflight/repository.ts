@@ -39,10 +39,20 @@ export async function findOrigin(repo: string): Promise<Origin> {
 /** What the operator should know of the repository before a climb starts from it. */
 export async function repositoryWarnings({ kind, location }: Origin): Promise<string[]> {
   if (kind === 'url') return [];
-  const status = await Git.operator(location).ask(['status', '--porcelain', '--', '.', ':!belay.toml']);
-  const paths = (status ?? '').split('\n').filter(Boolean);
-  if (paths.length === 0) return [];
-  const some = paths.slice(0, 5).map((line) => line.slice(3));
-  const list = `${some.join(', ')}${paths.length > some.length ? ', …' : ''}`;
-  return [`The climb starts from HEAD, without the uncommitted changes (${list}). Commit them to include them.`];
+  const git = Git.operator(location);
+  const found = async (args: string[], path: RegExp) => {
+    const paths = [...((await git.ask(args)) ?? '').matchAll(path)].map((match) => match[1]);
+    return `${paths.slice(0, 5).join(', ')}${paths.length > 5 ? ', …' : ''}`;
+  };
+  const [changes, submodules, lfs] = await Promise.all([
+    found(['status', '--porcelain', '--', '.', ':!belay.toml'], /^...(.+)/gm),
+    found(['ls-tree', '-r', '-d', 'HEAD'], /^160000 [^\t]+\t(.+)/gm),
+    found(['grep', '-l', '^[^#]*filter=lfs', 'HEAD', '--', '*.gitattributes'], /^HEAD:(.+)/gm),
+  ]);
+  const remedy = 'Grant what the climb needs of them with sandbox.mounts.';
+  return [
+    changes && `The climb starts from HEAD, without the uncommitted changes (${changes}). Commit them to include them.`,
+    submodules && `The climb starts with empty folders for the submodules (${submodules}). ${remedy}`,
+    lfs && `The climb has only pointers for the files in Git LFS (${lfs}). ${remedy}`,
+  ].filter(Boolean);
 }

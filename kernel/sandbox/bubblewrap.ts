@@ -6,7 +6,7 @@ import { isWithin, makeFolder } from '../system/files.ts';
 import type { Pinned } from '../system/pinned.ts';
 import { hostFolder, inspectCopy } from './copied-view.ts';
 import { isSystemPath, nodeEntries, type SystemEntry, systemEntries } from './host-system.ts';
-import { allMounts, makeMountPoints } from './mount-points.ts';
+import { allMounts, makeMountPoints, reclaimFolders } from './mount-points.ts';
 import { inspectOverlay } from './overlay-inspection.ts';
 import { HOME, type Mount, REPO, type Sandbox, type SandboxCommand, type SandboxSpec, type View } from './sandbox.ts';
 import { innerPath } from './search-path.ts';
@@ -58,6 +58,7 @@ export class Bubblewrap implements Sandbox {
 
   command(spec: SandboxSpec): SandboxCommand {
     const mounts = allMounts(spec);
+    reclaimFolders(spec);
     makeMountPoints(mounts);
     const start = writeStartScript(spec, { PATH: innerPath(spec.mounts), HOME, USER: 'belay' });
     const prepare: string[][] = [];

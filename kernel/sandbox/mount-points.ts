@@ -22,3 +22,8 @@ export function makeMountPoints(mounts: Mount[]): void {
     if (file && !folder.stat(file)?.isFile()) folder.replace(file, '');
   }
 }
+
+/** An author that took away its own rights to its tree or home would lose every later turn before it began. */
+export function reclaimFolders({ tree, home }: SandboxSpec): void {
+  for (const place of [tree, home]) if (place.kind === 'write') Pinned.reclaim(place.path)[Symbol.dispose]();
+}

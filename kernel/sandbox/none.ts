@@ -5,6 +5,7 @@ import { tolerate } from '../system/errors.ts';
 import { searchPath } from '../system/exec.ts';
 import { isWithin, makeFolder } from '../system/files.ts';
 import { hostFolder, inspectCopy } from './copied-view.ts';
+import { reclaimFolders } from './mount-points.ts';
 import { HOME, type Sandbox, type SandboxCommand, type SandboxSpec } from './sandbox.ts';
 import { writeStartScript } from './start-script.ts';
 
@@ -16,6 +17,7 @@ export const noSandbox: Sandbox = {
 
   command(spec: SandboxSpec): SandboxCommand {
     const prepare: string[][] = [];
+    reclaimFolders(spec);
     const [tree, home] = [hostFolder(spec.tree, prepare), hostFolder(spec.home, prepare)];
     for (const { target, place } of spec.mounts) {
       if (place.kind !== 'read' || target === HOME || !isWithin(target, HOME)) continue;

@@ -13,6 +13,7 @@ list_new() {
 
 survey() {
   list_new "$@" &
+  git ls-files -z --cached --ignored --exclude-standard >"$lists/ignored"
   git diff-files -z --name-status --ignore-submodules=all >"$lists/status"
   sed -zn '/^[DT]$/{n;p;d};n' "$lists/status" >"$lists/gone"
   sed -zn '/^[DT]$/{n;d};n;p' "$lists/status" >"$lists/changed"
@@ -28,14 +29,26 @@ start_over() {
 if [ ! -e "$GIT_INDEX_FILE" ]; then
   git read-tree "$base"
   git update-index -q --ignore-missing --refresh || :
+  git ls-files -z --stage | sed -zn 's|^160000 [^\t]*\t|./|p' >"$lists/submodules"
 fi
 
 survey "$@"
 # What an earlier snapshot added may be ignored by now, and what it dropped may be back.
-if [ -e "$lists/stale" ] || grep -qzE '(^|/)\.gitignore$' "$lists/status" "$lists/new"; then start_over "$@"; fi
+# A .gitignore that ignores itself is in neither list of changes, and shows only by what it ignores.
+if [ -e "$lists/stale" ] || grep -qzE '(^|/)\.gitignore$' "$lists/status" "$lists/new" ||
+  { [ -e "$lists/was-ignored" ] && ! cmp -s "$lists/ignored" "$lists/was-ignored"; }; then
+  start_over "$@"
+fi
+mv "$lists/ignored" "$lists/was-ignored"
+
+# Git never looks into a submodule's folder, so one that holds anything becomes a plain folder.
+if [ -s "$lists/submodules" ]; then
+  xargs -0 sh -c 'find "$@" -maxdepth 0 -type d ! -empty -print0 2>/dev/null || :' sh <"$lists/submodules" >"$lists/filled"
+  [ ! -s "$lists/filled" ] || : >"$lists/stale"
+  cat "$lists/filled" >>"$lists/gone"
+fi
 
 if [ -s "$lists/gone" ]; then
-  git check-ignore --no-index -z --stdin <"$lists/gone" >/dev/null 2>&1 && : >"$lists/stale"
   git update-index -z --force-remove --stdin <"$lists/gone"
   list_new "$@"
 fi

@@ -4,6 +4,8 @@ import { codeOf, tolerate } from './errors.ts';
 import { type OpenFile, openFile, readAt } from './files.ts';
 
 const { O_RDONLY, O_DIRECTORY, O_NOFOLLOW, O_NONBLOCK } = fs.constants;
+/** Opens without reading, and so whatever the mode. Node does not name it. */
+const O_PATH = 0o10000000;
 
 /** One component of a path. A buffer, because a name need not be UTF-8. */
 export type Name = string | Buffer;
@@ -38,15 +40,22 @@ export class Pinned implements Disposable {
     return new Pinned(path);
   }
 
+  /** Like `open`, for a folder that the kernel must write: it undoes a `chmod` that locks the owner out. */
+  static reclaim(path: string): Pinned {
+    unlock(path);
+    return new Pinned(path);
+  }
+
   /** The folder at `names` below this one; with no names, another handle on this one. */
   folder(...names: Name[]): Pinned {
     return this.#walk(names, () => {});
   }
 
-  /** Like `folder`, but makes what is missing. With `evict`, whatever else has such a name makes way. */
+  /** Like `folder`, but makes what is missing or locked usable. With `evict`, whatever else has such a name makes way. */
   makeFolder(names: Name[], { evict }: { evict: boolean }): Pinned {
     return this.#walk(names, (parent, name) => {
       const stats = parent.stat(name);
+      if (stats?.isDirectory() && isLocked(stats)) unlock(parent.#path(name));
       if (stats?.isDirectory() || (stats && !evict)) return;
       if (stats) parent.evict(name);
       tolerate(['EEXIST'], () => fs.mkdirSync(parent.#path(name)));
@@ -150,7 +159,8 @@ export class Pinned implements Disposable {
 
   #path(name: Name): Buffer {
     const bytes = Buffer.from(name);
-    if (bytes.includes('/') || ['', '.', '..'].includes(bytes.toString())) throw new Unfit('is not a plain name');
+    if (bytes.includes('/') || bytes.includes(0) || ['', '.', '..'].includes(bytes.toString()))
+      throw new Unfit('is not a plain name');
     return Buffer.concat([Buffer.from(`/proc/self/fd/${this.#handle.fd}/`), bytes]);
   }
 
@@ -164,6 +174,17 @@ export class Pinned implements Disposable {
       return explain(undefined, change);
     }
   }
+}
+
+function isLocked({ mode }: fs.Stats): boolean {
+  return (mode & 0o700) !== 0o700;
+}
+
+/** Gives a folder's owner its rights back. By descriptor, since `chmod` on a path would follow a link. */
+function unlock(path: fs.PathLike): void {
+  using folder = explain(path, () => openFile(path, O_PATH | O_DIRECTORY | O_NOFOLLOW));
+  const stats = fs.fstatSync(folder.fd);
+  if (isLocked(stats)) fs.chmodSync(`/proc/self/fd/${folder.fd}`, (stats.mode & 0o777) | 0o700);
 }
 
 export function kindOf(stats: fs.Stats): string {
