@@ -72,12 +72,15 @@ test.concurrent('bad usage exits 2, with nothing on standard output and no climb
   expect((await user.belay('list', '--json')).stdout).toBe('[]\n');
 });
 
-test.concurrent('a climb starts from HEAD, and warns of what is not committed', async () => {
-  const user = project({ files: { file: 'committed' }, turns: 'cp file "$HOME"' });
+test.concurrent('a climb starts from HEAD, and warns of what that leaves out', async () => {
+  const user = project({
+    files: { file: 'committed', '.gitattributes': '*.bin filter=lfs\n' },
+    turns: 'cp file "$HOME"',
+  });
   writeFileSync(join(user.repo, 'file'), 'edited');
   const climb = await user.run();
   expect([climb.homeFile('file'), readFileSync(join(user.repo, 'file'), 'utf8')]).toEqual(['committed', 'edited']);
-  expect(climb.stderr).toMatch(/uncommitted.*file/);
+  expect(climb.stderr).toMatch(/uncommitted.*file[\s\S]*LFS/);
 });
 
 test.concurrent.for([

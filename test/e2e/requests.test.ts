@@ -60,7 +60,7 @@ test.concurrent.for([
     { cat valid; head -c 1048576 /dev/zero | tr '\\0' ' '; } >big; mv big syscall.json; answered
     for name in answer.json budget.json history.jsonl syscall; do ln -sf ${outside}/answer $name; done
     rm brief.md; mkdir -p brief.md/full
-    cp valid draft; mv draft syscall.json; await '[ ! -L answer.json ]'; answered; chmod 0 .`;
+    cp valid draft; mv draft syscall.json; await '[ ! -L answer.json ]'; answered; chmod 0 . .. "$HOME"`;
   const climb = await project({ ...options, turns: [turn, 'cp "$channel/brief.md" "$HOME" && syscall finish'] }).run();
   const reasons = ['symbolic link', 'hard link', 'FIFO', 'folder', 'too large', 'accepted'];
   expect(climb.answers().map(({ reason }) => reason)).toEqual(reasons.map((word) => expect.stringContaining(word)));

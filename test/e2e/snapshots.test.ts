@@ -131,3 +131,13 @@ test.concurrent('files put into a submodule’s folder reach a job, and the oper
   ]);
   expect((await climb.status()).warnings).toEqual([expect.stringMatching(/submodule.*vendor/)]);
 });
+
+test.concurrent('a tracked file that git would ignore can go and come back', async () => {
+  const edits = ['rm kept.log', ':', 'echo back >kept.log'];
+  const files = { '.gitignore': '*.log\n', 'kept.log': 'first\n' };
+  const climb = await project({
+    files,
+    turns: edits.map((edit) => `${edit}; ${sleepOn({ a: 'cat kept.log' })}`),
+  }).run();
+  expect([1, 2, 3].map((sleep) => climb.resultFile(`${sleep}-a`))).toEqual(['', '', 'back\n']);
+});
