@@ -76,7 +76,10 @@ export class Channel {
 
   open(): Pinned {
     using root = Pinned.open(this.#root);
-    const folder = orUnfit(() => root.makeFolder(relative(this.#root, this.path).split('/'), { evict: false }));
+    const reach = () => orUnfit(() => root.makeFolder(relative(this.#root, this.path).split('/'), { evict: false }));
+    let folder = reach();
+    // A `chmod` or `rm` that lands in the middle of one try must not fail the climb.
+    if (folder instanceof Unfit) folder = reach();
     if (!(folder instanceof Unfit)) return folder;
     throw new BelayError('refused', `the channel ${CHANNEL} ${folder.message}, so nothing was written through it`);
   }

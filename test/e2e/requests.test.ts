@@ -60,7 +60,7 @@ test.concurrent.for([
     { cat valid; head -c 1048576 /dev/zero | tr '\\0' ' '; } >big; mv big syscall.json; answered
     for name in answer.json budget.json history.jsonl syscall; do ln -sf ${outside}/answer $name; done
     rm brief.md; mkdir -p brief.md/full
-    cp valid draft; mv draft syscall.json; await '[ ! -L answer.json ]'; answered; chmod 0 . .. "$HOME"`;
+    cp valid draft; mv draft syscall.json; await '[ ! -L answer.json ]'; answered; chmod 0 "$channel" "$(dirname "$channel")" "$HOME"`;
   const climb = await project({ ...options, turns: [turn, 'cp "$channel/brief.md" "$HOME" && syscall finish'] }).run();
   const reasons = ['symbolic link', 'hard link', 'FIFO', 'folder', 'too large', 'accepted'];
   expect(climb.answers().map(({ reason }) => reason)).toEqual(reasons.map((word) => expect.stringContaining(word)));
@@ -70,7 +70,7 @@ test.concurrent.for([
 });
 
 test.concurrent('half a request is looked at again, and refused only when the turn ends', async () => {
-  // Two heartbeats lie further apart than two polls.
+  // The first heartbeat comes later than the first poll.
   const beat = `rm -f "$channel/heartbeat"; await '[ -e "$channel/heartbeat" ]'`;
   const append = (text) => `printf %s '${text}' >>"$channel/syscall.json"`;
   const turns = [
@@ -125,7 +125,7 @@ test.concurrent.for(['link', 'file', 'folder'])(
 
 test.concurrent('with no sandbox, a channel replaced by a link fails the climb with nothing written', async () => {
   const outside = scratchFolder();
-  const turn = `${sleepOn({ a: awaitSignal('go') })}; mv .autoresearch old; ln -sT ${outside} .autoresearch || exit; : >"$SIGNALS/go"`;
+  const turn = `${sleepOn({ a: awaitSignal('go') })}; await 'rm -rf .autoresearch; ln -sT ${outside} .autoresearch'; : >"$SIGNALS/go"`;
   const climb = await project({ signals: true, turns: [turn], config: NO_SANDBOX }).run();
   expect(await climb.status()).toMatchObject({ outcome: 'failed', reason: expect.stringContaining('link') });
   expect([readdirSync(outside), existsSync(join(climb.root, 'home/prompt-2'))]).toEqual([[], false]);
