@@ -141,3 +141,9 @@ test.concurrent('a tracked file that git would ignore can go and come back', asy
   }).run();
   expect([1, 2, 3].map((sleep) => climb.resultFile(`${sleep}-a`))).toEqual(['', '', 'back\n']);
 });
+
+test.concurrent('a folder that a job made anew holds none of the snapshot’s files', async () => {
+  const job = { sh: 'rm -r out; mkdir out; echo x >out/new', artifacts: ['out'] };
+  const climb = await project({ files: { 'out/old': 'x' }, turns: [sleepOn({ a: job })] }).run();
+  expect(climb.result('1-a').artifacts).toMatchObject([{ path: 'out/new' }]);
+});
