@@ -36,12 +36,18 @@ export function left(meter: Meter): number {
   return meter.limit === null ? Infinity : Math.max(0, meter.limit - meter.used - meter.reserved - meter.held);
 }
 
+/** What a launch's defaults depend on. */
+export interface LaunchDefaults {
+  max_job_minutes: number;
+  /** Null where the climb has none. */
+  benchmark: { minutes: number; builds: boolean } | null;
+}
+
 /** `budget.json`. The kernel writes it anew before each turn and before each answer. */
-export interface BudgetFile {
+export interface BudgetFile extends LaunchDefaults {
   turn: number;
   /** False once this turn's commit has been accepted. */
   open: boolean;
-  max_job_minutes: number;
   budget: Budget;
 }
 
@@ -65,4 +71,12 @@ export interface JobHistory {
   why: string | null;
 }
 
-export type HistoryEntry = JobHistory;
+export interface VerdictHistory {
+  kind: 'verdict';
+  submit: number;
+  verdict: 'accepted' | 'rejected' | 'error';
+  message: string;
+  reason: string;
+}
+
+export type HistoryEntry = JobHistory | VerdictHistory;

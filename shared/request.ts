@@ -1,6 +1,7 @@
 import * as v from 'valibot';
+import type { LaunchDefaults } from './channel.ts';
 import { limits } from './limits.ts';
-import { byteLength, quote } from './text.ts';
+import { byteLength, quote, shellLine } from './text.ts';
 
 const NAME = new RegExp(`^[a-z0-9][a-z0-9._-]{0,${limits.nameCharacters - 1}}$`);
 export const ENV_NAME = /^[A-Za-z_][A-Za-z0-9_]*$/;
@@ -76,17 +77,54 @@ const argv = v.pipe(
 
 const positiveNumber = expected('a positive number');
 
-export const launchSchema = fields({
+const whole = (least: number, most: number) => {
+  const message = expected(`a whole number from ${least} to ${most}`);
+  return v.pipe(v.number(message), v.integer(message), v.minValue(least, message), v.maxValue(most, message));
+};
+
+const flag = v.boolean(expected('true or false'));
+
+const launchFields = fields({
   name: v.pipe(
     v.string(expected('a string')),
     v.regex(NAME, expected(`1 to ${limits.nameCharacters} of a-z, 0-9, ".", "_" and "-", starting with a-z or 0-9`)),
   ),
-  argv,
+  argv: v.optional(argv),
+  benchmark: v.optional(flag),
+  seed: v.optional(whole(0, 2 ** 32 - 1)),
   minutes: v.optional(v.pipe(v.number(positiveNumber), v.finite(positiveNumber), v.gtValue(0, positiveNumber))),
   artifacts: v.optional(list(path, limits.artifactsPerLaunch)),
   env: v.optional(env),
   why: v.optional(text(limits.textCharacters)),
 });
+
+export const launchSchema = v.pipe(
+  launchFields,
+  v.forward(
+    v.check(({ argv, benchmark }) => argv !== undefined || benchmark === true, 'is required'),
+    ['argv'],
+  ),
+  v.forward(
+    v.check(({ argv, benchmark }) => !(argv && benchmark), 'must be left out: the benchmark has its own'),
+    ['argv'],
+  ),
+  v.forward(
+    v.check(({ seed, benchmark }) => seed === undefined || benchmark === true, 'goes only with benchmark'),
+    ['seed'],
+  ),
+);
+
+const someText = v.pipe(
+  text(limits.textCharacters),
+  v.check((value) => value.trim() !== '', 'must not be empty'),
+);
+
+const submit = v.optional(fields({ message: someText }));
+
+const jobId = v.pipe(
+  v.string(expected('a string')),
+  v.regex(/^\d{1,9}-[\w.@-]{1,60}$/, expected("a job's id, such as 1-wide")),
+);
 
 const repeatedName = (launches: { name: string }[]) =>
   launches.map(({ name }) => name).find((name, index, names) => names.indexOf(name) !== index);
@@ -107,6 +145,7 @@ const sleepSchema = fields({
     ),
   ),
   note: v.optional(text(limits.textCharacters)),
+  submit,
 });
 
 const finishSchema = fields({
@@ -115,9 +154,12 @@ const finishSchema = fields({
   launches: v.optional(v.strictTuple([], 'must be empty in a finish; send a sleep to run jobs')),
   note: v.optional(text(limits.textCharacters)),
   report: v.optional(text(limits.reportCharacters)),
+  submit,
 });
 
-const requestTypes = [sleepSchema, finishSchema] as const;
+const restoreSchema = fields({ ...envelope, type: v.literal('restore'), job: v.optional(jobId) });
+
+const requestTypes = [sleepSchema, finishSchema, restoreSchema] as const;
 
 const requestSchema = v.variant('type', requestTypes, (issue) =>
   issue.expected === 'Object'
@@ -150,7 +192,15 @@ export function checkRequest(input: unknown): Checked<Request> {
   return check(requestSchema, input);
 }
 
-/** The time limit of a launch: its own, or the default as far as the climb allows. */
-export function minutesOf(launch: Launch, maxJobMinutes: number): number {
-  return launch.minutes ?? Math.min(limits.defaultMinutes, maxJobMinutes);
+/** A launch's time limit (its own, or the default as far as the climb allows), and the minutes that it reserves. */
+export function termsOf(launch: Launch, { max_job_minutes, benchmark }: LaunchDefaults) {
+  const own = launch.benchmark ? benchmark : null;
+  const minutes = launch.minutes ?? Math.min(own?.minutes ?? limits.defaultMinutes, max_job_minutes);
+  const steps = own?.builds ? 2 : 1;
+  return { minutes, steps, jobMinutes: minutes * steps };
+}
+
+/** What a launch runs, in a line. */
+export function commandOf({ argv, seed = 0 }: Launch): string {
+  return argv ? shellLine(argv) : `the benchmark, on seed ${seed}`;
 }

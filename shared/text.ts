@@ -52,6 +52,13 @@ export function amount(value: number): string {
   return String(Math.abs(value) >= 1 ? Number(value.toFixed(2)) : Number(value.toPrecision(2)));
 }
 
+/** A measured value, to a number of significant digits. */
+export function figure(value: number, digits = 6): string {
+  return String(
+    Math.abs(value) >= 10 ** digits && Math.abs(value) < 1e21 ? Math.round(value) : Number(value.toPrecision(digits)),
+  );
+}
+
 /** `0.4s`, `12s`, `3m05s`, `2h10m`. */
 export function duration(seconds: number): string {
   if (seconds < 10) return `${Math.max(0, seconds).toFixed(1)}s`;

@@ -1,10 +1,13 @@
 import { CHANNEL, channelFiles } from '../shared/channel.ts';
+import { readBudget } from './channel/budget.ts';
 import { toolCommand } from './channel/location.ts';
 import { table } from './output.ts';
 import type { Flag, Verb } from './verb.ts';
 
 /** The whole flow, for an author that has read nothing else. */
-export function toolHelp(verbs: readonly Verb[]): string {
+export function toolHelp(all: readonly Verb[]): string {
+  const budget = readBudget();
+  const verbs = all.filter((verb) => !budget || (verb.offered?.(budget) ?? true));
   const tool = toolCommand();
   return `Usage: ${tool} VERB [ARGUMENTS]
 
@@ -20,7 +23,8 @@ commit it, and end your turn; the kernel runs the jobs and wakes you with the re
        ${tool} sleep
   5. End your turn at once. Do not wait or poll: the wake brings each job's exit code, output
      and artifacts, and all of it stays in ${CHANNEL}/${channelFiles.results}/<job>/.
-  6. Go back to 1. When the goal is met or the budget is spent, end the climb.
+  6. Go back to 1.${budget?.benchmark === null ? '' : ' Once a change has won, stage a submit, so that the gate measures and keeps it.'}
+     When the goal is met or the budget is spent, end the climb.
        ${tool} finish
 
 Verbs (VERB --help says more):

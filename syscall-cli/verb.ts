@@ -1,3 +1,5 @@
+import type { BudgetFile } from '../shared/channel.ts';
+
 export interface Flag {
   /** What stands for its value in the help. A flag without one is a switch. */
   value?: string;
@@ -24,6 +26,8 @@ export interface Verb<FlagName extends string = string> {
   operands?: { usage: string; most?: number; text?: boolean };
   /** What `VERB --help` adds to the summary. */
   details?: string;
+  /** Whether the help should list it in this climb. Default: always. */
+  offered?(budget: BudgetFile): boolean;
   run(given: Given<FlagName>): void | Promise<void>;
 }
 

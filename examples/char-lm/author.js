@@ -11,6 +11,8 @@ const TOOL = '.autoresearch/syscall';
 const RESULTS = '.autoresearch/results';
 const REFUSED = 2;
 const JOB_MINUTES = '0.5';
+// A submit costs several runs, so gains are saved up. The last step's goes to the gate at `finish`.
+const SUBMITS_AFTER = ['order', 'discount', 'adaptation'];
 
 // The wake says in prose what the result files hold. A script does better with the files.
 readFileSync(0);
@@ -33,6 +35,7 @@ function experiment(step, settings) {
       const flags = ['--name', launchName(step, index), '--minutes', JOB_MINUTES, '--why', `try ${words.join(' ')}`];
       syscall('launch', ...flags, '--', 'node', 'bench.js', ...words);
     }
+    if (SUBMITS_AFTER.includes(done.at(-1)?.name)) syscall('submit', '--message', keptSoFar());
     syscall('note', `${learned()} Now varying: ${step.name}.`);
     syscall('sleep');
   });
@@ -52,6 +55,7 @@ function finish(summary, ...details) {
   const method = 'Written by a script, not a model. Every figure is from one run on seed 0.';
   const report = join(homedir(), 'report.md');
   writeFileSync(report, `${[summary, ...details, table, method].join('\n\n')}\n`);
+  if (best) syscall('submit', '--message', keptSoFar());
   syscall('finish', '--report', report);
   console.log(summary);
 }
@@ -63,6 +67,12 @@ function learned() {
   const gain = step.before.bits - step.after.bits;
   const lesson = gain > 0 ? `${changeOf(step)} gains ${gain.toFixed(4)}` : `No gain from ${step.name}`;
   return `${lesson}; best bits_per_byte ${best.bits.toFixed(4)}, from ${done[0].before.bits.toFixed(4)}.`;
+}
+
+/** What has changed since the last submit. */
+function keptSoFar() {
+  const since = done.slice(0, -1).findLastIndex(({ name }) => SUBMITS_AFTER.includes(name)) + 1;
+  return `Set ${changeOf({ before: done[since].before, after: best }) || 'nothing new'}`;
 }
 
 function changeOf({ before, after }) {

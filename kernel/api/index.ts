@@ -1,6 +1,6 @@
 export type { Budget, JobState, Meter } from '../../shared/channel.ts';
 export type { Event, Outcome } from '../climb/events.ts';
-export type { JobStatus, Status } from '../report/status.ts';
+export type { JobStatus, Status, SubmitStatus } from '../report/status.ts';
 export { BelayError, type ErrorKind } from '../system/errors.ts';
 export { demoRepository } from './demo.ts';
 export { events, type FollowOptions, follow, type Happening } from './follow.ts';

@@ -1,6 +1,7 @@
 import { quote } from '../../shared/text.ts';
 import type { Climb } from '../climb/state.ts';
-import { Log, MAIN, STREAMS, type Stream } from '../compute/logs.ts';
+import { Log, STREAMS, type Stream } from '../compute/logs.ts';
+import { stepNames } from '../compute/steps.ts';
 import { BelayError } from '../system/errors.ts';
 import type { FollowOptions } from './follow.ts';
 import { ClimbView } from './view.ts';
@@ -29,9 +30,11 @@ export async function* logs(id: string, options: LogsOptions = {}): AsyncGenerat
   const positions = new Map<string, number>();
   while (!options.signal?.aborted) {
     const last = !options.follow || !view.refresh().isLive || !source.isOpen();
-    for (const folder of source.folders()) {
+    for (const { folder, step } of source
+      .folders()
+      .flatMap((folder) => stepNames(folder).map((step) => ({ folder, step })))) {
       for (const stream of STREAMS) {
-        const [log, key] = [new Log(folder, MAIN, stream), `${folder}/${stream}`];
+        const [log, key] = [new Log(folder, step, stream), `${folder}/${step}.${stream}`];
         // Until the runner is done with the tail, it is not known whether a cut comes before it.
         const end = last ? log.bytes : log.headBytes;
         for (let position = positions.get(key) ?? 0; position < end; position += PIECE_BYTES) {

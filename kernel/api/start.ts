@@ -1,10 +1,12 @@
 import { randomInt } from 'node:crypto';
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { basename } from 'node:path';
 import { quote } from '../../shared/text.ts';
-import { JOURNAL_VERSION } from '../climb/events.ts';
+import { JOURNAL_VERSION, type Origin } from '../climb/events.ts';
+import { branchOf } from '../climb/state.ts';
 import { splitLiterals } from '../config/variables.ts';
 import { type PreflightOptions, preflight } from '../preflight/preflight.ts';
+import { branchInTheWay } from '../snapshot/branch.ts';
 import { createJournal } from '../store/journal.ts';
 import { belayHome, type ClimbPaths, climbPaths, isClimbId } from '../store/paths.ts';
 import { BelayError, codeOf } from '../system/errors.ts';
@@ -26,7 +28,7 @@ export async function start(options: StartOptions = {}): Promise<Supervised> {
   const home = belayHome(options.home);
   const { origin, sandbox, warnings, ...cleared } = await preflight(options, home);
   const paths = climbPaths(home, options.id ?? newId(origin.location));
-  claimId(paths);
+  await claimId(paths, origin);
   const { config, literals } = splitLiterals(cleared.config);
   replaceFile(paths.literals, JSON.stringify(literals), { flush: true });
   createJournal(paths.journal, [
@@ -43,7 +45,13 @@ function newId(location: string): string {
   return `${words.join('-').slice(0, 24)}-${randomInt(36 ** 3, 36 ** 4).toString(36)}`;
 }
 
-function claimId({ id, root }: ClimbPaths): void {
+async function claimId({ id, root }: ClimbPaths, origin: Origin): Promise<void> {
+  const taken = existsSync(root) ? undefined : await branchInTheWay(origin, id);
+  if (taken)
+    throw new BelayError(
+      'usage',
+      `The branch ${taken} is in the way of ${branchOf(id)}. Rename it, or choose another --id.`,
+    );
   try {
     mkdirSync(root, { mode: 0o700 });
   } catch (error) {

@@ -1,18 +1,17 @@
 // Whether a well-formed request may be granted.
+
 import { left, type MeterName } from '../../shared/channel.ts';
-import { minutesOf, type SleepRequest } from '../../shared/request.ts';
+import { type SleepRequest, termsOf } from '../../shared/request.ts';
 import { amount } from '../../shared/text.ts';
 import { budgetOf } from './budget.ts';
-import type { AcceptedLaunch, Refusal } from './events.ts';
+import type { Refusal } from './events.ts';
+import { PAIR_METERS } from './gate-decide.ts';
+import { costOf } from './holdback.ts';
+import { launchDefaults } from './launch-terms.ts';
 import type { Climb } from './state.ts';
 
 /** Sums of decimal minutes are not exact: 0.1 + 0.2 must fit into 0.3. */
 const SLACK = 1e-9;
-
-export function acceptedLaunches(climb: Climb, request: SleepRequest): AcceptedLaunch[] {
-  const most = climb.config.budget.max_job_minutes;
-  return request.launches.map((launch) => ({ ...launch, minutes: minutesOf(launch, most) }));
-}
 
 /** Why the turn can send nothing more, if it cannot. */
 export function refusalOfAnything(climb: Climb): Refusal | undefined {
@@ -21,7 +20,9 @@ export function refusalOfAnything(climb: Climb): Refusal | undefined {
 }
 
 export function refusalOfSleep(climb: Climb, request: SleepRequest, now: number): Refusal | undefined {
-  const launches = acceptedLaunches(climb, request);
+  const unfit = refusalOfGateUse(climb, request);
+  if (unfit) return { reason: unfit, overBudget: false };
+  const launches = request.launches.map((launch) => ({ ...launch, ...termsOf(launch, launchDefaults(climb.config)) }));
   const most = climb.config.budget.max_job_minutes;
   const long = launches.find(({ minutes }) => minutes > most);
   if (long) {
@@ -34,10 +35,14 @@ export function refusalOfSleep(climb: Climb, request: SleepRequest, now: number)
     ['launches', launches.length, 'Drop some with `cancel NAME`, or end the climb with `finish`.'],
     [
       'job_minutes',
-      launches.reduce((sum, { minutes }) => sum + minutes, 0),
+      launches.reduce((sum, { jobMinutes }) => sum + jobMinutes, 0),
       'Each job reserves its --minutes: `cancel` and ask for less, or end the climb with `finish`.',
     ],
   ];
+  // The gate reserves pair by pair, once the launches have given back what they did not use.
+  const gate = costOf(climb, request.submit ? 2 * (climb.config.benchmark?.min_pairs ?? 0) : 0, request.submit ? 1 : 0);
+  const lastGate = 'That is too little for a submit. Run `finish`: enough is held back to measure your last tree.';
+  costs.push(...PAIR_METERS.map((name): [MeterName, number, string] => [name, gate[name], lastGate]));
   for (const [name, cost, remedy] of costs) {
     const rest = left(budget[name]);
     if (cost <= rest + SLACK) continue;
@@ -45,4 +50,14 @@ export function refusalOfSleep(climb: Climb, request: SleepRequest, now: number)
     return { reason: `${short} ${remedy}`, overBudget: true };
   }
   return undefined;
+}
+
+function refusalOfGateUse({ config, gate }: Climb, { submit, launches }: SleepRequest): string | undefined {
+  const bench = launches.find(({ benchmark }) => benchmark);
+  if (!config.benchmark && bench) return `This climb has no benchmark. Cancel ${bench.name}, and launch a command.`;
+  if (!submit) return undefined;
+  const drop = 'Drop this one with `cancel --submit`';
+  if (!config.benchmark)
+    return `This climb has no benchmark, so it takes no submit. ${drop}; your last tree is kept when you finish.`;
+  return gate.trial ? `The gate takes one submit at a time. ${drop}, and sleep until the verdict comes.` : undefined;
 }

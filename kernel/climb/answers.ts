@@ -9,10 +9,18 @@ export function answerTo(event: EventBody): Answer | undefined {
       return { id: event.id, ok: false, reason: event.reason };
     case 'sleep-accepted': {
       const what = event.launches.length > 0 ? count(event.launches.length, 'launch', 'launches') : 'no launch';
-      return { id: event.id, ok: true, reason: `Sleep ${event.sleep} is accepted, with ${what}.` };
+      return {
+        id: event.id,
+        ok: true,
+        reason: `Sleep ${event.sleep} is accepted, with ${what}${event.submit ? ' and a submit' : ''}.`,
+      };
     }
     case 'finish-accepted':
       return { id: event.id, ok: true, reason: 'The climb is finishing.' };
+    case 'tree-restored': {
+      const reason = `The tree is now ${event.job ? `that of job ${event.job}` : 'best'}; ${count(event.changed, 'file')} changed.`;
+      return { id: event.id, ok: true, reason };
+    }
     default:
       return undefined;
   }

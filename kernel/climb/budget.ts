@@ -1,4 +1,5 @@
 import type { Budget, Meter } from '../../shared/channel.ts';
+import { holdback } from './holdback.ts';
 import { type Climb, spentMs } from './state.ts';
 
 export const HOUR_MS = 3_600_000;
@@ -11,6 +12,7 @@ export function budgetOf(climb: Climb, now: number): Budget {
     reserved.minutes += job.minutes;
     reserved.gpuHours += (job.minutes * job.gpus) / 60;
   }
+  const held = holdback(climb);
   const meter = (used: number, limit: number | undefined, more: Partial<Meter> = {}): Meter => ({
     used,
     reserved: 0,
@@ -21,9 +23,12 @@ export function budgetOf(climb: Climb, now: number): Budget {
   return {
     launches: meter(used.launches, config.budget.launches),
     sleeps: meter(used.sleeps, config.budget.sleeps),
-    job_minutes: meter(used.jobMinutes, config.budget.job_minutes, { reserved: reserved.minutes }),
-    gpu_hours: meter(used.gpuHours, config.budget.gpu_hours, { reserved: reserved.gpuHours }),
-    hours: meter(spentMs(climb, now) / HOUR_MS, config.budget.hours),
+    job_minutes: meter(used.jobMinutes, config.budget.job_minutes, {
+      reserved: reserved.minutes,
+      held: held.job_minutes,
+    }),
+    gpu_hours: meter(used.gpuHours, config.budget.gpu_hours, { reserved: reserved.gpuHours, held: held.gpu_hours }),
+    hours: meter(spentMs(climb, now) / HOUR_MS, config.budget.hours, { held: held.hours }),
     tokens: meter(used.tokens, config.budget.tokens),
     usd: meter(used.usd, config.budget.usd),
   };

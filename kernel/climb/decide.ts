@@ -1,7 +1,8 @@
 import { left } from '../../shared/channel.ts';
 import { budgetOf } from './budget.ts';
 import type { EventBody } from './events.ts';
-import type { Climb } from './state.ts';
+import { type GateAction, gateStep, holdbackShortfall } from './gate-decide.ts';
+import { type Climb, openLaunches } from './state.ts';
 import { endingOfTurns, turnDeadline } from './turns.ts';
 
 /** Work for the supervisor. Each can be asked for again while it is under way, or after a crash. */
@@ -12,6 +13,9 @@ export type Action =
   | { type: 'watch-turn' }
   | { type: 'end-turn' }
   | { type: 'run-jobs' }
+  | GateAction
+  | { type: 'take-last-tree' }
+  | { type: 'move-branch' }
   | { type: 'end' };
 
 /** Either an event that follows from the state alone, or the work to do. */
@@ -20,44 +24,72 @@ export type Decision = { record: EventBody } | { actions: Action[] };
 /** What to do next: a pure function of the state and the time. */
 export function decide(climb: Climb, now: number): Decision {
   if (climb.ended) return { actions: [] };
-  const record = ending(climb, now) ?? cancellation(climb);
-  return record ? { record } : { actions: [{ type: 'read-inbox' }, ...watching(climb, now), ...progress(climb, now)] };
+  const record = ending(climb, now) ?? cancellation(climb, now);
+  if (record) return { record };
+  const next = progress(climb, now);
+  if (next && 'record' in next) return next;
+  return { actions: [{ type: 'read-inbox' }, ...upkeep(climb, now), ...(next ? [next] : [])] };
 }
 
 function ending(climb: Climb, now: number): EventBody | undefined {
   if (climb.halting || climb.finishing) return undefined;
+  const preparing = climb.author.turn === 0;
+  const shortfall = preparing && holdbackShortfall(climb, now);
+  if (shortfall) return { type: 'halting', outcome: 'failed', reason: shortfall };
   if (left(budgetOf(climb, now).hours) <= 0) {
     const reason = `the budget of ${climb.config.budget.hours} hours is used up`;
-    return { type: climb.base ? 'finishing' : 'halting', outcome: 'out-of-budget', reason };
+    return { type: preparing ? 'halting' : 'finishing', outcome: 'out-of-budget', reason };
   }
   const end = climb.author.live ? undefined : endingOfTurns(climb);
   return end && { type: end.outcome === 'failed' ? 'halting' : 'finishing', ...end };
 }
 
-function cancellation(climb: Climb): EventBody | undefined {
+/** Finishing ends the author's jobs. The gate's go on until a halt, or until their time is up. */
+function cancellation(climb: Climb, now: number): EventBody | undefined {
   const end = climb.halting ?? climb.finishing;
   if (!end) return undefined;
-  const jobs = [...climb.open.values()].filter((job) => !job.cancelled).map(({ id }) => id);
+  const everything = climb.halting || left(budgetOf(climb, now).hours) <= 0;
+  const doomed = everything ? [...climb.open.values()] : openLaunches(climb);
+  const jobs = doomed.filter((job) => !job.cancelled).map(({ id }) => id);
   return jobs.length > 0 ? { type: 'jobs-cancelled', jobs, cause: `the climb ended (${end.outcome})` } : undefined;
 }
 
-function* watching(climb: Climb, now: number): Generator<Action> {
+function* upkeep(climb: Climb, now: number): Generator<Action> {
   const { live } = climb.author;
   if (live) yield { type: 'watch-turn' };
   if (live && now >= turnDeadline(climb, live)) yield { type: 'end-turn' };
   if (climb.open.size > 0) yield { type: 'run-jobs' };
+  if (isBranchBehind(climb)) yield { type: 'move-branch' };
 }
 
-function* progress(climb: Climb, now: number): Generator<Action> {
-  if (climb.author.live) return;
-  if (climb.halting || climb.finishing) {
-    if (climb.open.size === 0) yield { type: 'end' };
-  } else if (!climb.base) yield { type: 'prepare' };
-  else if (isWakeDue(climb, now)) yield { type: 'start-turn' };
+function isBranchBehind({ gate: { best, branch }, base }: Climb): boolean {
+  return best !== null && best.commit !== base?.commit && best.commit !== branch.tried;
+}
+
+/** The one step that takes the climb forward. There is none while a turn is live. */
+function progress(climb: Climb, now: number): Action | { record: EventBody } | undefined {
+  if (climb.author.live) return undefined;
+  const idle = climb.open.size === 0;
+  if (climb.halting) return idle ? closing(climb) : undefined;
+  if (!climb.base) return { type: 'prepare' };
+  if (!climb.finishing && isWakeDue(climb, now)) return { type: 'start-turn' };
+  if (climb.gate.trial) return gateStep(climb, now, idle);
+  return climb.finishing && idle ? finishing(climb) : undefined;
+}
+
+function finishing(climb: Climb): Action | { record: EventBody } | undefined {
+  const { gate, base, config } = climb;
+  if (!gate.lastTree) return { type: 'take-last-tree' };
+  if (config.benchmark && !gate.final && gate.best?.tree !== base?.tree) return { record: { type: 'final-started' } };
+  return closing(climb);
+}
+
+function closing(climb: Climb): Action | undefined {
+  return isBranchBehind(climb) ? undefined : { type: 'end' };
 }
 
 function isWakeDue(climb: Climb, now: number): boolean {
   const { next } = climb.author;
   if (next.kind === 'retry') return now >= next.notBefore;
-  return next.kind !== 'sleep' || climb.open.size === 0;
+  return next.kind === 'nudge' || next.kind === 'refusal' || (climb.open.size === 0 && !climb.gate.trial);
 }

@@ -1,7 +1,9 @@
 // What a journal records. A change to these shapes is a change of the journal's format.
+
 import type { JobState } from '../../shared/channel.ts';
 import type { Launch } from '../../shared/request.ts';
 import type { Config } from '../config/schema.ts';
+import type { GateEvent, RunResult } from './gate-events.ts';
 
 export const JOURNAL_VERSION = 1;
 
@@ -40,6 +42,11 @@ export interface JobResult {
   metric?: number;
   lastLine?: string;
   artifacts?: ArtifactSummary[];
+  /** The step that a launch ended in, where that is not its command. */
+  step?: string;
+  /** For the gate's jobs: each run that came to an end, and whether the machine was suspended meanwhile. */
+  runs?: RunResult[];
+  suspended?: boolean;
 }
 
 /** `ended`: by the kernel. `lost`: its runner vanished. */
@@ -61,7 +68,8 @@ export type EventBody =
   /** `run` counts every start of an agent, retries included. */
   | { type: 'turn-started'; turn: number; run: number }
   | { type: 'turn-ended'; turn: number; exit: TurnExit; lastWords: string }
-  | ({ type: 'request-refused'; id: string | null } & Refusal)
+  /** Only a refused `commit` counts against the turn; a refused call does not. */
+  | ({ type: 'request-refused'; id: string | null; commit: boolean } & Refusal)
   /** A request came again under an id that was already granted. */
   | { type: 'request-repeated' }
   | {
@@ -71,11 +79,21 @@ export type EventBody =
       tree: string;
       launches: AcceptedLaunch[];
       note?: string;
+      submit?: { message: string };
     }
-  | { type: 'finish-accepted'; id: string | null; report?: string; note?: string }
+  | {
+      type: 'finish-accepted';
+      id: string | null;
+      tree: string;
+      report?: string;
+      note?: string;
+      submit?: { message: string };
+    }
+  | { type: 'tree-restored'; id: string | null; from: string; to: string; job?: string; changed: number }
   | { type: 'job-started'; job: string }
   | { type: 'jobs-cancelled'; jobs: string[]; cause: string }
   | ({ type: 'job-ended'; job: string } & JobResult)
+  | GateEvent
   /** The author's part is over; the kernel's last work begins. */
   | ({ type: 'finishing' } & Ending)
   /** Everything is to end at once. */

@@ -1,5 +1,7 @@
 import { answerTo } from './answers.ts';
 import type { Event, EventOf } from './events.ts';
+import { addSubmit, applyGateEvent, openGate } from './gate-fold.ts';
+import { newGate } from './gate-state.ts';
 import { endJob, queueLaunches, startJob } from './jobs.ts';
 import { type Climb, phaseOf, spentMs } from './state.ts';
 import { acceptCommit, endTurn, newAuthor, startTurn } from './turns.ts';
@@ -38,6 +40,7 @@ function create({ id, config, origin, sandbox, seq, at }: EventOf<'climb-created
     answered: new Map(),
     jobs: new Map(),
     open: new Map(),
+    gate: newGate(),
     used: { launches: 0, sleeps: 0, jobMinutes: 0, gpuHours: 0, tokens: 0, usd: 0 },
     report: null,
     finishing: null,
@@ -68,6 +71,7 @@ function apply(climb: Climb, event: Event): void {
     case 'workspace-prepared':
       climb.base = { commit: event.commit, tree: event.tree };
       climb.syscalls = event.syscalls;
+      openGate(climb, event);
       break;
     case 'turn-started':
       startTurn(author, event);
@@ -76,7 +80,7 @@ function apply(climb: Climb, event: Event): void {
       endTurn(climb, event);
       break;
     case 'request-refused':
-      if (author.live) author.live.refusal = { reason: event.reason, overBudget: event.overBudget };
+      if (author.live && event.commit) author.live.refusal = { reason: event.reason, overBudget: event.overBudget };
       break;
     case 'request-repeated':
       if (author.live) author.live.requests++;
@@ -85,11 +89,15 @@ function apply(climb: Climb, event: Event): void {
       acceptCommit(author, event);
       climb.used.sleeps++;
       queueLaunches(climb, event);
+      if (event.submit) addSubmit(climb, { ...event.submit, tree: event.tree, at: event.at, last: false });
       break;
     case 'finish-accepted':
       acceptCommit(author, event);
       climb.report = event.report ?? event.note ?? null;
+      climb.gate.parting = { tree: event.tree, message: event.submit?.message ?? null };
       climb.finishing ??= { outcome: 'finished', reason: 'the author finished' };
+      break;
+    case 'tree-restored':
       break;
     case 'job-started':
       startJob(climb, event);
@@ -114,6 +122,6 @@ function apply(climb: Climb, event: Event): void {
       climb.ended = { outcome: event.outcome, reason: event.reason, at: event.at };
       break;
     default:
-      throw new Error(`unknown event ${JSON.stringify((event satisfies never as Event).type)}`);
+      applyGateEvent(climb, event);
   }
 }

@@ -1,25 +1,37 @@
 // The views of a climb that go into the channel.
+
 import type { BudgetFile, HistoryEntry } from '../../shared/channel.ts';
-import { shellLine, shorten } from '../../shared/text.ts';
+import { commandOf } from '../../shared/request.ts';
+import { shorten } from '../../shared/text.ts';
 import { bounds } from '../system/bounds.ts';
 import { refusalOfAnything } from './admission.ts';
 import { budgetOf } from './budget.ts';
-import type { Climb, Job } from './state.ts';
+import { launchDefaults } from './launch-terms.ts';
+import { type Climb, type LaunchJob, launchJobs } from './state.ts';
 
 export function budgetFileOf(climb: Climb, now: number): BudgetFile {
   return {
     turn: climb.author.turn,
     open: refusalOfAnything(climb) === undefined,
-    max_job_minutes: climb.config.budget.max_job_minutes,
+    ...launchDefaults(climb.config),
     budget: budgetOf(climb, now),
   };
 }
 
 export function historyOf(climb: Climb): HistoryEntry[] {
-  return [...climb.jobs.values()].slice(-bounds.historyEntries).map(jobHistory);
+  const jobs = launchJobs(climb).slice(-bounds.historyEntries);
+  const entries = [
+    ...jobs.map((job) => ({ sleep: job.spec.sleep, entry: jobHistory(job) })),
+    ...climb.gate.submits.flatMap(({ sleep, number, message, verdict }) => {
+      if (!verdict) return [];
+      const told = { submit: number, verdict: verdict.verdict, message: shorten(message, 300), reason: verdict.reason };
+      return [{ sleep, entry: { kind: 'verdict', ...told } as const }];
+    }),
+  ];
+  return entries.sort((a, b) => a.sleep - b.sleep).map(({ entry }) => entry);
 }
 
-function jobHistory({ id, state, result, spec: { launch } }: Job): HistoryEntry {
+function jobHistory({ id, state, result, spec: { launch } }: LaunchJob): HistoryEntry {
   return {
     kind: 'job',
     id,
@@ -27,7 +39,7 @@ function jobHistory({ id, state, result, spec: { launch } }: Job): HistoryEntry 
     exit_code: result?.exitCode ?? null,
     seconds: result?.seconds ?? 0,
     metric: result?.metric ?? null,
-    command: shorten(shellLine(launch.argv), 300),
+    command: shorten(commandOf(launch), 300),
     why: launch.why ? shorten(launch.why, 300) : null,
   };
 }

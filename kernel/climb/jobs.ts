@@ -1,6 +1,9 @@
 // How jobs change a climb's state.
+import { termsOf } from '../../shared/request.ts';
 import type { EventOf } from './events.ts';
-import { type Climb, type Job, spentMs } from './state.ts';
+import { launchDefaults } from './launch-terms.ts';
+import { type Climb, isGateJob, isLaunch, type Job, spentMs } from './state.ts';
+import { takeRuns } from './trial-fold.ts';
 
 export function queueJob(climb: Climb, fields: Pick<Job, 'id' | 'spec' | 'minutes' | 'gpus'>): Job {
   const { id, spec, minutes, gpus } = fields;
@@ -25,7 +28,12 @@ export function queueLaunches(climb: Climb, { sleep, tree, launches }: EventOf<'
   for (const launch of launches) {
     climb.used.launches++;
     const spec = { kind: 'launch', launch, sleep, tree } as const;
-    queueJob(climb, { id: `${sleep}-${launch.name}`, spec, minutes: launch.minutes, gpus: 0 });
+    queueJob(climb, {
+      id: `${sleep}-${launch.name}`,
+      spec,
+      minutes: termsOf(launch, launchDefaults(climb.config)).jobMinutes,
+      gpus: 0,
+    });
   }
 }
 
@@ -45,7 +53,8 @@ export function endJob(climb: Climb, event: EventOf<'job-ended'>): void {
   const minutes = Math.min(event.seconds / 60, job.minutes);
   climb.used.jobMinutes += minutes;
   climb.used.gpuHours += (minutes * job.gpus) / 60;
-  climb.author.news.jobs.push(job);
+  if (isLaunch(job)) climb.author.news.jobs.push(job);
+  if (isGateJob(job)) takeRuns(climb, job.id, job.spec.work, event);
 }
 
 function openJob(climb: Climb, id: string): Job {

@@ -1,6 +1,8 @@
 import type { JobState } from '../../shared/channel.ts';
 import type { Config } from '../config/schema.ts';
 import type { AcceptedLaunch, Ending, Event, JobResult, Origin, Refusal, SandboxChoice } from './events.ts';
+import type { GateWork } from './gate-events.ts';
+import type { Gate, Submit } from './gate-state.ts';
 
 /** Everything that is known of a climb: the fold of its journal. */
 export interface Climb {
@@ -24,6 +26,7 @@ export interface Climb {
   jobs: Map<string, Job>;
   /** Those of `jobs` that have not ended. */
   open: Map<string, Job>;
+  gate: Gate;
   used: { launches: number; sleeps: number; jobMinutes: number; gpuHours: number; tokens: number; usd: number };
   /** The author's closing words. */
   report: string | null;
@@ -45,7 +48,8 @@ export interface Retry {
 
 /** What an author has yet to be told, or was told at one wake. */
 export interface News {
-  jobs: Job[];
+  jobs: LaunchJob[];
+  submits: Submit[];
   notes: string[];
 }
 
@@ -81,7 +85,9 @@ export interface LiveTurn {
   orphaned: boolean;
 }
 
-export type JobSpec = { kind: 'launch'; launch: AcceptedLaunch; sleep: number; tree: string };
+export type JobSpec =
+  | { kind: 'launch'; launch: AcceptedLaunch; sleep: number; tree: string }
+  | { kind: 'gate'; work: GateWork; stepMinutes: number; clockOffsetMs: number };
 
 export interface Job {
   id: string;
@@ -95,6 +101,21 @@ export interface Job {
   /** Why it is being ended. */
   cancelled: string | null;
   result: JobResult | null;
+}
+
+export type LaunchJob = Job & { spec: { kind: 'launch' } };
+export type GateJob = Job & { spec: { kind: 'gate' } };
+
+export const isLaunch = (job: Job): job is LaunchJob => job.spec.kind === 'launch';
+export const isGateJob = (job: Job): job is GateJob => job.spec.kind === 'gate';
+
+/** The author's jobs, oldest first. */
+export function launchJobs({ jobs }: Climb): LaunchJob[] {
+  return [...jobs.values()].filter(isLaunch);
+}
+
+export function openLaunches({ open }: Climb): LaunchJob[] {
+  return [...open.values()].filter(isLaunch);
 }
 
 export type Phase = 'preparing' | 'authoring' | 'asleep' | 'finishing' | 'ended';

@@ -4,7 +4,7 @@ import { bounds } from '../system/bounds.ts';
 import type { Ending, EventOf, TurnExit } from './events.ts';
 import type { Author, Climb, LiveTurn, News } from './state.ts';
 
-const noNews = (): News => ({ jobs: [], notes: [] });
+const noNews = (): News => ({ jobs: [], submits: [], notes: [] });
 export const noStrikes = (): Author['strikes'] => ({ refusals: 0, nudges: 0, crashes: 0 });
 
 export function newAuthor(): Author {
@@ -39,7 +39,11 @@ export function startTurn(author: Author, { turn, run, at }: EventOf<'turn-start
 }
 
 function joined(older: News, newer: News): News {
-  return { jobs: [...older.jobs, ...newer.jobs], notes: [...older.notes, ...newer.notes] };
+  return {
+    jobs: [...older.jobs, ...newer.jobs],
+    submits: [...older.submits, ...newer.submits],
+    notes: [...older.notes, ...newer.notes],
+  };
 }
 
 export function acceptCommit(author: Author, { at, note }: { at: number; note?: string }): void {

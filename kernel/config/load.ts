@@ -4,7 +4,7 @@ import { MEGABYTE } from '../system/bounds.ts';
 import { BelayError, codeOf } from '../system/errors.ts';
 import { decodeText } from './decode.ts';
 import { parseConfig } from './parse.ts';
-import { hostPath } from './paths.ts';
+import { belowHome, hostPath } from './paths.ts';
 import type { Config } from './schema.ts';
 
 /** Reads the operator's file. `goal` replaces the one in it. */
@@ -19,8 +19,11 @@ export function loadConfig(file: string, goal?: string): Config {
   if (!stated?.trim()) {
     throw new BelayError('usage', `${file}: there is no goal. Set goal = "..." or goal_file, or pass --goal.`);
   }
-  const mounts = keys.sandbox.mounts.map((mount) => (mount.startsWith('~') ? mount : resolve(folder, mount)));
-  return { ...keys, goal: stated.trim(), sandbox: { ...keys.sandbox, mounts } };
+  for (const table of [keys.sandbox, keys.benchmark?.score]) {
+    if (table)
+      table.mounts = table.mounts.map((mount) => (belowHome(mount) === undefined ? resolve(folder, mount) : mount));
+  }
+  return { ...keys, goal: stated.trim() };
 }
 
 function readOperatorFile(path: string, remedy: string): string {

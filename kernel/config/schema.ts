@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { benchmarkSchema, scopeSchema } from './benchmark.ts';
 import { choice, command, flag, list, notNegative, positive, table, text, variables, whole } from './values.ts';
 
 const agent = v.pipe(
@@ -43,14 +44,27 @@ const compute = table({
   snapshot_mb: v.optional(positive, 2048),
 });
 
-export const fileSchema = table({
+const keys = table({
   goal: v.optional(text),
   goal_file: v.optional(text),
   agent,
   budget: v.optional(budgetSchema, {}),
+  benchmark: v.optional(benchmarkSchema),
+  scope: v.optional(scopeSchema),
   sandbox: v.optional(sandbox, {}),
   compute: v.optional(compute, {}),
 });
+
+export const fileSchema = v.pipe(
+  keys,
+  v.forward(
+    v.check(
+      ({ benchmark, scope }) => !benchmark || scope !== undefined,
+      'is required with a benchmark: add [scope] with allow = ["the files to change"]',
+    ),
+    ['scope'],
+  ),
+);
 
 export type ConfigFile = v.InferOutput<typeof fileSchema>;
 

@@ -1,7 +1,7 @@
 // The kinds of value in belay.toml. Each message follows the key's name.
 import * as v from 'valibot';
-import { ENV_NAME } from '../../shared/request.ts';
-import { quote } from '../../shared/text.ts';
+import { ENV_NAME, isPlainPath } from '../../shared/request.ts';
+import { quote, shellLine } from '../../shared/text.ts';
 
 export const expected = (what: string) => (issue: { input: unknown }) => `must be ${what}, got ${quote(issue.input)}`;
 
@@ -67,6 +67,18 @@ export const command = v.pipe(
   v.union([string, v.array(string)], expected('a string for sh -c, or a list of strings')),
   v.check((value) => Boolean((typeof value === 'string' ? value : value[0])?.trim()), 'must not be empty'),
   v.transform((value) => (typeof value === 'string' ? ['sh', '-c', value] : value)),
+);
+
+/** A command as the operator wrote it. */
+export function commandText(argv: string[]): string {
+  const [shell, option, line, ...rest] = argv;
+  return shell === 'sh' && option === '-c' && line !== undefined && rest.length === 0 ? line : shellLine(argv);
+}
+
+export const repoPath = v.pipe(
+  text,
+  v.transform((path) => path.replace(/^(\.\/)+|\/+$/g, '')),
+  v.check(isPlainPath, expected('a path inside the repository, with "/" between its parts')),
 );
 
 export const variables = v.optional(

@@ -1,7 +1,7 @@
 import { quote } from '../../shared/text.ts';
+import type { Reading } from '../climb/gate-events.ts';
 
 /** `error` is one line that names the cause and the next step. */
-export type Reading = { value: number; unit: string } | { error: string };
 
 /** How much of the text after a metric's name and separator is looked at. */
 export const VALUE_CHARACTERS = 160;

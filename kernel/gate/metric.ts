@@ -1,8 +1,7 @@
 import { StringDecoder } from 'node:string_decoder';
 import { quote } from '../../shared/text.ts';
-import { type Reading, readValue, VALUE_CHARACTERS, VALUE_START } from './metric-value.ts';
-
-export type { Reading };
+import type { Reading } from '../climb/gate-events.ts';
+import { readValue, VALUE_CHARACTERS, VALUE_START } from './metric-value.ts';
 
 /** Output is searched a window at a time. Every repeat in the patterns is bounded, so a search takes linear time. */
 const WINDOW = 64 * 1024;

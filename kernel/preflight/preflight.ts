@@ -6,6 +6,7 @@ import type { Config } from '../config/schema.ts';
 import { unsetVariables } from '../config/variables.ts';
 import { BelayError, messageOf } from '../system/errors.ts';
 import { listFolder, makeFolder } from '../system/files.ts';
+import { checkBenchmark } from './benchmark.ts';
 import { findOrigin, repositoryWarnings } from './repository.ts';
 import { chooseSandbox } from './sandbox.ts';
 
@@ -30,6 +31,7 @@ export async function preflight(options: PreflightOptions, home: string): Promis
   const config = loadConfig(configFile(origin, options.config), options.goal);
   makeHome(home);
   const [sandbox, warnings] = await Promise.all([chooseSandbox(config, home), repositoryWarnings(origin)]);
+  warnings.push(...(await checkBenchmark(config, origin, home)));
   if (sandbox.kind === 'none') {
     warnings.push('sandbox.kind is "none": the author and its jobs can read, change and reach all that you can.');
   }

@@ -1,6 +1,7 @@
 import { CHANNEL, channelFiles } from '../../shared/channel.ts';
 import type { Climb } from '../climb/state.ts';
 import { metersView } from './budget.ts';
+import { benchmarkView, scopeView } from './gate.ts';
 import { render } from './render.ts';
 import template from './templates/brief.mustache';
 
@@ -12,6 +13,8 @@ export function briefText(climb: Climb, now: number): string {
   return render(template, {
     ...channelView,
     goal,
+    benchmark: benchmarkView(climb),
+    scope: scopeView(climb),
     syscalls: climb.syscalls,
     meters: metersView(climb, now),
     maxJobMinutes: budget.max_job_minutes,

@@ -4,6 +4,7 @@ import type { Climb, Job } from '../climb/state.ts';
 import { bounds } from '../system/bounds.ts';
 import { briefText, channelView } from './brief.ts';
 import { metersView } from './budget.ts';
+import { benchmarkView, verdictView } from './gate.ts';
 import { fence, render } from './render.ts';
 import retryTemplate from './templates/retry.mustache';
 import template from './templates/wake.mustache';
@@ -24,7 +25,7 @@ export function promptText(climb: Climb, now: number, tails: Tails): string {
 
 function wakeText(climb: Climb, now: number, tails: Tails): string {
   const { turn, wake, strikes } = climb.author;
-  const { jobs, notes } = wake.news;
+  const { jobs, submits, notes } = wake.news;
   const failuresFirst = jobs.toSorted((a, b) => Number(a.state === 'succeeded') - Number(b.state === 'succeeded'));
   const inFull = new Set(failuresFirst.slice(0, JOBS_IN_FULL));
   const inBrief = failuresFirst.slice(JOBS_IN_FULL, JOBS_IN_FULL + JOBS_IN_BRIEF);
@@ -38,7 +39,9 @@ function wakeText(climb: Climb, now: number, tails: Tails): string {
       chances: count(bounds.refusedTurns - strikes.refusals, 'more turn'),
     },
     nudge: wake.cause.kind === 'nudge',
-    checkpoint: wake.cause.kind === 'sleep' && jobs.length === 0,
+    checkpoint: wake.cause.kind === 'sleep' && jobs.length + submits.length === 0,
+    verdicts: submits.map(verdictView),
+    benchmark: benchmarkView(climb),
     hasJobs: jobs.length > 0,
     jobs: jobs.filter((job) => inFull.has(job)).map((job) => jobView(job, tails)),
     hasOthers: inBrief.length > 0,

@@ -2,6 +2,7 @@ import { count, duration, oneLine, printable } from '../../shared/text.ts';
 import type { Event, EventOf } from '../climb/events.ts';
 import type { Climb } from '../climb/state.ts';
 import { describeExit } from '../climb/turns.ts';
+import { gateJobEnding, narrateGate } from './narrate-gate.ts';
 
 /** An event in words, safe for a terminal. `climb` already includes it. Some events say nothing. */
 export function narrate(event: Event, climb: Climb): string | undefined {
@@ -31,22 +32,30 @@ function wordsFor(event: Event, climb: Climb): string | undefined {
       return undefined;
     case 'sleep-accepted': {
       const names = event.launches.map(({ name }) => name).join(', ');
-      return `sleep ${event.sleep}: ${names ? `launching ${oneLine(names)}` : 'nothing to launch'}`;
+      const acts = [
+        names && `launching ${oneLine(names)}`,
+        event.submit && `submitting "${oneLine(event.submit.message, 80)}"`,
+      ];
+      return `sleep ${event.sleep}: ${acts.filter(Boolean).join('; ') || 'a checkpoint'}`;
     }
     case 'finish-accepted':
       return 'the author finishes';
+    case 'tree-restored':
+      return `the author restores the tree of ${event.job ?? 'best'}`;
     case 'job-started':
-      return `job ${event.job} started`;
+      return climb.jobs.get(event.job)?.spec.kind === 'gate' ? undefined : `job ${event.job} started`;
     case 'jobs-cancelled':
       return `cancelling ${count(event.jobs.length, 'job')}: ${event.cause}`;
     case 'job-ended':
-      return jobEnding(event);
+      return event.runs ? gateJobEnding(event, climb) : jobEnding(event);
     case 'finishing':
       return `finishing: ${oneLine(event.reason, 400)}`;
     case 'halting':
       return 'ending the turn and the jobs';
     case 'climb-ended':
       return `climb ${climb.id} ended, ${event.outcome}: ${event.reason}`;
+    default:
+      return narrateGate(event, climb);
   }
 }
 
@@ -63,7 +72,7 @@ function turnOpening({ author: { wake } }: Climb): string {
   if (wake.retry) return 'runs again';
   const openings = {
     start: 'starts with the brief',
-    sleep: `wakes with ${count(wake.news.jobs.length, 'result')}`,
+    sleep: `wakes with ${count(wake.news.jobs.length + wake.news.submits.length, 'result')}`,
     nudge: 'starts with a nudge',
     refusal: 'starts with the refusal',
   };

@@ -1,6 +1,6 @@
 import { METERS } from '../../shared/channel.ts';
-import { amount, count, duration, oneLine, printable } from '../../shared/text.ts';
-import type { JobStatus, Status } from './status.ts';
+import { amount, count, duration, figure, oneLine, printable } from '../../shared/text.ts';
+import type { JobStatus, Status, SubmitStatus } from './status.ts';
 import { table } from './table.ts';
 
 const JOBS_SHOWN = 20;
@@ -23,12 +23,16 @@ export function statusText(status: Status): string {
     ['repository', status.repository],
     ['workspace', status.workspace],
     ['turns', `${status.turns}${status.last_words ? `; last words: ${status.last_words}` : ''}`],
+    ['metric', metricLine(status)],
+    ['final', status.final?.reason],
+    ['branch', status.submits.some(({ commit }) => commit) && status.branch],
     ...budgetRows(status),
     ...status.warnings.map((warning) => ['warning', warning]),
   ].filter((row): row is string[] => Boolean(row[1]));
   const sections = [`climb ${id}`, table(facts)];
   if (jobs.length > JOBS_SHOWN) sections.push(`The last ${JOBS_SHOWN} of ${count(jobs.length, 'job')}:`);
   if (jobs.length > 0) sections.push(jobsTable(jobs.slice(-JOBS_SHOWN)));
+  if (status.submits.length > 0) sections.push(submitsTable(status.submits.slice(-JOBS_SHOWN)));
   return printable(sections.join('\n\n'));
 }
 
@@ -51,4 +55,20 @@ function jobsTable(jobs: JobStatus[]): string {
     job.cause ?? '',
   ]);
   return table([['JOB', 'STATE', 'EXIT', 'TIME', 'METRIC', ''], ...rows]);
+}
+
+function metricLine({ metric, baseline, best }: Status): string | undefined {
+  if (!metric || baseline === null) return undefined;
+  return `${metric.name} (${metric.direction}): baseline ${figure(baseline)}, best ${figure(best ?? baseline)}`;
+}
+
+function submitsTable(submits: SubmitStatus[]): string {
+  const rows = submits.map(({ number, verdict, pairs, estimate, message }) => [
+    String(number),
+    verdict ?? 'no verdict yet',
+    String(pairs),
+    estimate ? figure(estimate.gain, 3) : '',
+    oneLine(message, 60),
+  ]);
+  return table([['SUBMIT', 'VERDICT', 'PAIRS', 'GAIN', 'MESSAGE'], ...rows]);
 }

@@ -1,7 +1,10 @@
 import type { Budget, JobState } from '../../shared/channel.ts';
 import { budgetOf } from '../climb/budget.ts';
 import type { Outcome } from '../climb/events.ts';
-import { branchOf, type Climb, type Job, type Phase, phaseOf } from '../climb/state.ts';
+import type { FinalMeasurement, Verdict } from '../climb/gate-events.ts';
+import type { Submit } from '../climb/gate-state.ts';
+import { branchOf, type Climb, type LaunchJob, launchJobs, openLaunches, type Phase, phaseOf } from '../climb/state.ts';
+import type { Estimate } from '../climb/statistics.ts';
 import type { Owner } from '../store/owner.ts';
 import type { ClimbPaths } from '../store/paths.ts';
 
@@ -16,6 +19,17 @@ export interface JobStatus {
   /** How long it ran, or has run so far. */
   seconds: number;
   cause: string | null;
+}
+
+export interface SubmitStatus {
+  number: number;
+  message: string;
+  /** Null while the gate is at work, and if the climb was stopped before it was done. */
+  verdict: Verdict['verdict'] | null;
+  reason: string | null;
+  pairs: number;
+  estimate: Estimate | null;
+  commit: string | null;
 }
 
 /** What `belay status --json` prints. Times are ISO 8601. */
@@ -34,23 +48,27 @@ export interface Status {
   workspace: string;
   branch: string;
   created_at: string;
+  metric: { name: string; direction: 'min' | 'max' } | null;
   baseline: number | null;
   best: number | null;
   warnings: string[];
   last_words: string | null;
   budget: Budget;
   jobs: JobStatus[];
-  submits: never[];
+  submits: SubmitStatus[];
+  /** The original tree against the final best. Null until that has been measured, and if nothing was accepted. */
+  final: FinalMeasurement | null;
 }
 
 export function statusOf(climb: Climb, paths: ClimbPaths, owner: Owner | undefined, now: number): Status {
   const alive = !climb.ended && (owner?.alive ?? false);
-  const state = phaseOf(climb);
+  const { gate } = climb;
+  const { benchmark } = climb.config;
   return {
     id: climb.id,
-    state,
+    state: phaseOf(climb),
     state_since: new Date(climb.phaseSince).toISOString(),
-    waiting_on: state !== 'authoring' && climb.open.size > 0 ? 'jobs' : null,
+    waiting_on: waitingOn(climb),
     outcome: climb.ended?.outcome ?? null,
     reason: climb.ended?.reason ?? null,
     turns: climb.author.turn,
@@ -61,18 +79,20 @@ export function statusOf(climb: Climb, paths: ClimbPaths, owner: Owner | undefin
     workspace: paths.workspace,
     branch: branchOf(climb.id),
     created_at: new Date(climb.createdAt).toISOString(),
-    baseline: null,
-    best: null,
+    metric: benchmark ? { name: benchmark.metric, direction: benchmark.direction } : null,
+    baseline: gate.baseline?.value ?? null,
+    best: gate.best?.value ?? null,
     warnings: climb.warnings,
     last_words: climb.author.runs.findLast(({ lastWords }) => lastWords)?.lastWords ?? null,
     // The clock stands still while nobody supervises.
     budget: budgetOf(climb, alive ? now : (owner?.lastSeenAt ?? now)),
-    jobs: [...climb.jobs.values()].map((job) => jobStatus(job, now)),
-    submits: [],
+    jobs: launchJobs(climb).map((job) => jobStatus(job, now)),
+    submits: gate.submits.map(submitStatus),
+    final: gate.final && { confirmed: gate.final.confirmed, reason: gate.final.reason, estimate: gate.final.estimate },
   };
 }
 
-function jobStatus({ id, spec, state, result, minutes, startedAt }: Job, now: number): JobStatus {
+function jobStatus({ id, spec, state, result, minutes, startedAt }: LaunchJob, now: number): JobStatus {
   return {
     id,
     name: spec.launch.name,
@@ -82,5 +102,23 @@ function jobStatus({ id, spec, state, result, minutes, startedAt }: Job, now: nu
     minutes,
     seconds: result?.seconds ?? (startedAt === null ? 0 : Math.min((now - startedAt) / 1000, minutes * 60)),
     cause: result?.cause ?? null,
+  };
+}
+
+function waitingOn(climb: Climb): Status['waiting_on'] {
+  if (climb.ended || phaseOf(climb) === 'authoring') return null;
+  if (openLaunches(climb).length > 0) return 'jobs';
+  return climb.gate.trial ? 'gate' : null;
+}
+
+function submitStatus({ number, message, verdict, pairs }: Submit): SubmitStatus {
+  return {
+    number,
+    message,
+    verdict: verdict?.verdict ?? null,
+    reason: verdict?.reason ?? null,
+    pairs: pairs.length,
+    estimate: verdict?.estimate ?? null,
+    commit: verdict?.commit ?? null,
   };
 }

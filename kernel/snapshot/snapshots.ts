@@ -59,20 +59,17 @@ export class Snapshots {
   }
 
   async #run(base: string, lists: string, scratch: string, signal: AbortSignal): Promise<string> {
-    const { store, workspace } = this.#paths;
+    const { workspace } = this.#paths;
+    const git = sandboxedGit(this.#paths, lists);
     const env = {
-      ...NO_GIT_CONFIG,
-      LC_ALL: 'C',
-      GIT_DIR: store,
-      GIT_INDEX_FILE: join(lists, 'index'),
+      ...git.env,
       base,
       lists,
       max_bytes: String(Math.floor(this.#climb.config.compute.snapshot_mb * MEGABYTE)),
       max_files: String(bounds.snapshotFiles),
     };
-    const mounts = [...gitInstallation(), ...[store, lists].map((path) => mountOf('write', path))];
     const argv = ['sh', '-c', script, 'snapshot', `--exclude=/${CHANNEL}`];
-    const spec = { argv, env, mounts, scratch, tree: { kind: 'read', path: workspace } as const };
+    const spec = { argv, env, mounts: git.mounts, scratch, tree: { kind: 'read', path: workspace } as const };
     const result = await execute(this.#sandbox, spec, { timeoutMs: bounds.snapshotMs, signal });
     if (/No space left|quota exceeded/.test(result.stderr)) {
       throw Object.assign(new Error(failureOf(result)), { code: 'ENOSPC' });
@@ -97,6 +94,14 @@ export class Snapshots {
     if (found) throw new UnfitTree(`${oneLine(found)} is a FIFO`);
     return new Promise(() => {});
   }
+}
+
+/** What a sandbox needs to run git on the store, with its index in `folder`. */
+export function sandboxedGit({ store }: ClimbPaths, folder: string) {
+  return {
+    env: { ...NO_GIT_CONFIG, LC_ALL: 'C', GIT_DIR: store, GIT_INDEX_FILE: join(makeFolder(folder), 'index') },
+    mounts: [...gitInstallation(), ...[store, folder].map((path) => mountOf('write', path))],
+  };
 }
 
 function mountOf(kind: 'read' | 'write', path: string): Mount {

@@ -7,6 +7,7 @@ import type { Climb } from '../climb/state.ts';
 import type { Compute } from '../compute/compute.ts';
 import { LocalCompute } from '../compute/local.ts';
 import { Runners } from '../compute/runners.ts';
+import type { Benchmark } from '../config/benchmark.ts';
 import type { Literals } from '../config/variables.ts';
 import { openSandbox } from '../sandbox/open.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
@@ -65,11 +66,21 @@ export class Context implements Disposable {
     return this.climb.base.tree;
   }
 
+  get benchmark(): Benchmark {
+    if (!this.climb.config.benchmark) throw new Error('the climb has no benchmark');
+    return this.climb.config.benchmark;
+  }
+
   record(...events: EventBody[]): void {
     if (events.length === 0) return;
     this.#journal.append(...events);
     if (this.climb.halting) this.#abort.abort();
     this.hints.give();
+  }
+
+  /** Records the workspace, and returns its tree. */
+  snapshot(): Promise<string> {
+    return this.snapshots.take(this.baseTree, this.signal);
   }
 
   releaseTurn(): void {

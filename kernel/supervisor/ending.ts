@@ -1,3 +1,4 @@
+import { openLaunches } from '../climb/state.ts';
 import { emptyTrash, throwAway } from '../store/trash.ts';
 import type { Context } from './context.ts';
 
@@ -8,7 +9,11 @@ export function tidy(context: Context): Disposable {
   const { climb, paths, tasks } = context;
   const sweep = () => {
     if (!climb.base) return undefined;
-    context.layers.keepOnly(new Set([climb.base.tree, ...[...climb.open.values()].map(({ spec }) => spec.tree)]));
+    const trees = [
+      ...openLaunches(climb).map(({ spec }) => spec.tree),
+      ...Object.values(climb.gate.trial?.trees ?? {}),
+    ];
+    context.layers.keepOnly(new Set([climb.base.tree, ...trees]));
     return emptyTrash(paths).catch(reportOnly);
   };
   const timer = setInterval(() => tasks.run('tidy', sweep), TIDY_MS);

@@ -1,10 +1,12 @@
 import { join } from 'node:path';
-import type { Job } from '../climb/state.ts';
+import type { JobResult } from '../climb/events.ts';
+import { isGateJob, type Job } from '../climb/state.ts';
 import type { Sighting, Work } from '../compute/compute.ts';
-import { isWritten, writeJob } from '../compute/job-folder.ts';
+import { isWritten, type Step, writeJob } from '../compute/job-folder.ts';
 import { throwAway } from '../store/trash.ts';
 import type { Context } from './context.ts';
 import { scriptOf } from './environment.ts';
+import { collectGateJob, dropScoredOutputs, planGateJob } from './gate-jobs.ts';
 import { collectLaunch, planLaunch } from './launches.ts';
 
 const COLLECTED_AT_ONCE = 4;
@@ -38,13 +40,36 @@ function workOf(context: Context, job: Job): Work {
     cancelled: job.cancelled !== null,
     async prepare() {
       if (isWritten(this.folder)) return;
-      writeJob(this.folder, scriptOf(context, await planLaunch(context, job, scratchOf(context, job))));
+      writeJob(this.folder, scriptOf(context, await kindOf(context, job).plan()));
     },
   };
 }
 
 async function collect(context: Context, job: Job, sighting: Sighting): Promise<void> {
-  const result = await collectLaunch(context, job, sighting, scratchOf(context, job));
+  const result = await kindOf(context, job).collect(sighting);
   context.record({ type: 'job-ended', job: job.id, ...result });
   throwAway(context.paths, scratchOf(context, job));
+  if (isGateJob(job)) dropScoredOutputs(context, job);
+}
+
+interface Kind {
+  plan(): Promise<Step[]>;
+  collect(sighting: Sighting): Promise<JobResult>;
+}
+
+function kindOf(context: Context, job: Job): Kind {
+  const scratch = scratchOf(context, job);
+  const { spec } = job;
+  switch (spec.kind) {
+    case 'launch':
+      return {
+        plan: () => planLaunch(context, { ...job, spec }, scratch),
+        collect: (sighting) => collectLaunch(context, { ...job, spec }, sighting, scratch),
+      };
+    case 'gate':
+      return {
+        plan: () => planGateJob(context, { ...job, spec }, scratch),
+        collect: (sighting) => collectGateJob(context, { ...job, spec }, sighting, scratch),
+      };
+  }
 }

@@ -1,6 +1,7 @@
 // The author's jobs: what to run, and what comes back.
 import type { JobResult } from '../climb/events.ts';
-import type { Job } from '../climb/state.ts';
+import { stepsOfLaunch } from '../climb/launch-terms.ts';
+import type { LaunchJob } from '../climb/state.ts';
 import type { Sighting } from '../compute/compute.ts';
 import { readSteps, type Step } from '../compute/job-folder.ts';
 import { Log, lastLineOf, MAIN, STREAMS } from '../compute/logs.ts';
@@ -12,20 +13,45 @@ import type { Context } from './context.ts';
 import { stepOf, viewsOf } from './environment.ts';
 import { isDiskFull } from './faults.ts';
 import { outcomeOf } from './job-outcome.ts';
+import { readingsOf, withFreshMetricFile } from './readings.ts';
 
-export async function planLaunch(context: Context, job: Job, scratch: string): Promise<Step[]> {
+const BUILD = 'build';
+
+export async function planLaunch(context: Context, job: LaunchJob, scratch: string): Promise<Step[]> {
   const { launch, tree } = job.spec;
   await context.layers.build(context.baseTree, tree);
-  const { argv, env } = launch;
-  const views = viewsOf(context, tree, scratch);
-  return [stepOf(context, { name: MAIN, seconds: job.minutes * 60, argv, env, ...views, scratch })];
+  const shared = { seconds: launch.minutes * 60, ...viewsOf(context, tree, scratch), scratch };
+  if (launch.argv) return [stepOf(context, { ...shared, name: MAIN, argv: launch.argv, env: launch.env })];
+  const { benchmark } = context;
+  const argv = benchmark.score ? benchmark.command : withFreshMetricFile(benchmark, benchmark.command);
+  const main = stepOf(context, { ...shared, name: MAIN, argv, env: { SEED: String(launch.seed ?? 0), ...launch.env } });
+  return benchmark.build
+    ? [stepOf(context, { ...shared, name: BUILD, argv: benchmark.build, env: launch.env }), main]
+    : [main];
 }
 
-export async function collectLaunch(context: Context, job: Job, sighting: Sighting, scratch: string) {
+export async function collectLaunch(context: Context, job: LaunchJob, sighting: Sighting, scratch: string) {
+  const { launch } = job.spec;
   const folder = context.paths.job(job.id);
-  const [step] = readSteps(folder);
-  const outcome = outcomeOf(context, job, sighting, step, job.minutes * 60);
-  const result = { ...outcome, lastLine: lastLineOf(folder, MAIN, outcome.state === 'failed') };
+  const steps = readSteps(folder);
+  const built = stepsOfLaunch(context.climb.config, launch) === 1 || steps[0]?.code === 0;
+  const step = built ? MAIN : BUILD;
+  const outcome = outcomeOf(
+    context,
+    job,
+    sighting,
+    steps.find(({ name }) => name === step),
+    launch.minutes * 60,
+  );
+  const result: JobResult = {
+    ...outcome,
+    ...(built ? await metricOf(context, job, outcome, scratch) : { step, cause: outcome.cause ?? 'its build failed' }),
+    seconds: Math.max(
+      outcome.seconds,
+      steps.reduce((sum, { seconds }) => sum + seconds, 0),
+    ),
+    lastLine: lastLineOf(folder, step, outcome.state === 'failed'),
+  };
   try {
     return await deliver(context, job, result, scratch);
   } catch (error) {
@@ -36,11 +62,25 @@ export async function collectLaunch(context: Context, job: Job, sighting: Sighti
   }
 }
 
+/** The benchmark's metric, from any job that prints it. Only the gate's own measurements decide anything. */
+async function metricOf(context: Context, { id, spec }: LaunchJob, { state, seconds }: JobResult, scratch: string) {
+  const { benchmark } = context.climb.config;
+  if (!benchmark || state === 'lost' || state === 'cancelled') return {};
+  const isBenchmark = spec.launch.benchmark === true && state === 'succeeded';
+  const view = benchmark.score ? undefined : viewsOf(context, spec.tree, scratch).tree;
+  const source = { folder: context.paths.job(id), step: MAIN, ...(isBenchmark ? { seconds, view } : {}) };
+  const reading = (await readingsOf(context, { ...benchmark, require: {} }, source))[benchmark.metric];
+  if (reading && 'value' in reading) return { metric: reading.value };
+  return reading && isBenchmark && !benchmark.score ? { cause: reading.error } : {};
+}
+
 /** Fills `results/<job>/`. `result.json` comes last, so where it is, the rest is too. */
-async function deliver(context: Context, job: Job, result: JobResult, scratch: string): Promise<JobResult> {
+async function deliver(context: Context, job: LaunchJob, result: JobResult, scratch: string): Promise<JobResult> {
   const { launch, tree } = job.spec;
   using results = context.channel.results(job.id);
-  for (const stream of STREAMS) await copyLog(new Log(context.paths.job(job.id), MAIN, stream), results, stream);
+  for (const stream of STREAMS) {
+    await copyLog(new Log(context.paths.job(job.id), result.step ?? MAIN, stream), results, stream);
+  }
   const wanted = job.state === 'queued' && result.state === 'cancelled' ? [] : (launch.artifacts ?? []);
   const artifacts = await collectArtifacts(context, viewsOf(context, tree, scratch).tree, wanted, results);
   const record = {

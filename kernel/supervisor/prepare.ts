@@ -6,11 +6,13 @@ import { BelayError } from '../system/errors.ts';
 import { makeFolder } from '../system/files.ts';
 import { kindOf, Pinned } from '../system/pinned.ts';
 import type { Context } from './context.ts';
+import { checkOutputs } from './score-outputs.ts';
 
 /** Makes the store, the workspace and the base layer. After a crash it starts from nothing. */
 export async function prepare(context: Context): Promise<void> {
   const { paths, climb, signal } = context;
   const base = await makeStore(paths, climb.origin, signal);
+  await checkOutputs(context, base.tree, climb.config.benchmark?.score?.outputs ?? []);
   await Promise.all([makeWorkspace(paths, base.commit, signal), context.layers.build(base.tree, base.tree)]);
   makeFolder(paths.authorHome);
   // Proves that snapshots work before anything is spent, and makes the first real one fast.

@@ -1,12 +1,15 @@
 import type { Request, SleepRequest } from '../../shared/request.ts';
 import type { Incoming } from '../channel/incoming.ts';
-import { acceptedLaunches, refusalOfAnything, refusalOfSleep } from '../climb/admission.ts';
+import { refusalOfAnything, refusalOfSleep } from '../climb/admission.ts';
 import { answerTo } from '../climb/answers.ts';
 import type { EventBody, Refusal } from '../climb/events.ts';
 import { budgetFileOf } from '../climb/for-author.ts';
+import { acceptedLaunch } from '../climb/launch-terms.ts';
 import { isFlooding } from '../climb/turns.ts';
 import { UnfitTree } from '../snapshot/snapshots.ts';
 import type { Context } from './context.ts';
+import { restore } from './restore.ts';
+import { refusalOfScope } from './submits.ts';
 
 /** Decides on the committed request: into the journal first, then to the author. */
 export async function answerRequest(context: Context, turn: { over: boolean }): Promise<void> {
@@ -17,45 +20,54 @@ export async function answerRequest(context: Context, turn: { over: boolean }): 
   const earlier = incoming.id === null ? undefined : climb.answered.get(incoming.id);
   const decision = earlier ?? (await decideOn(context, incoming));
   // A repeated refusal is still how this turn's last commit fared. A repeated acceptance does nothing.
-  if (earlier?.type === 'request-refused') context.record(refused(earlier.id, earlier));
+  if (earlier?.type === 'request-refused') context.record(refused(earlier.id, earlier, earlier.commit));
   else context.record(earlier ? { type: 'request-repeated' } : decision);
   const answer = answerTo(decision);
   if (answer) channel.answer(answer, budgetFileOf(climb, Date.now()));
 }
 
-function refused(id: string | null, { reason, overBudget }: Refusal): EventBody {
-  return { type: 'request-refused', id, reason, overBudget };
+function refused(id: string | null, { reason, overBudget }: Refusal, commit: boolean): EventBody {
+  return { type: 'request-refused', id, reason, overBudget, commit };
 }
 
 async function decideOn(context: Context, incoming: Incoming): Promise<EventBody> {
   const { id } = incoming;
-  if ('fault' in incoming) return refused(id, { reason: incoming.fault, overBudget: false });
-  try {
-    const decision = refusalOfAnything(context.climb) ?? (await grant(context, id, incoming.request));
-    // Granting takes time, in which the climb may have been stopped.
-    const late = refusalOfAnything(context.climb) ?? decision;
-    return 'type' in late ? late : refused(id, late);
-  } catch (error) {
-    if (!(error instanceof UnfitTree)) throw error;
-    const reason = `The tree cannot be recorded: ${error.message}. Remove what is in the way, or add it to .gitignore.`;
-    return refused(id, { reason, overBudget: false });
-  }
+  if ('fault' in incoming) return refused(id, { reason: incoming.fault, overBudget: false }, true);
+  const { request } = incoming;
+  const granted = refusalOfAnything(context.climb) ?? (await grant(context, id, request).catch(refusalOfTree));
+  // Granting takes time, in which the climb may have been stopped.
+  const decision = refusalOfAnything(context.climb) ?? granted;
+  return 'type' in decision ? decision : refused(id, decision, request.type === 'sleep' || request.type === 'finish');
+}
+
+function refusalOfTree(error: unknown): Refusal {
+  if (!(error instanceof UnfitTree)) throw error;
+  return {
+    reason: `Git cannot work on the tree: ${error.message}. Remove what is in the way, or add it to .gitignore.`,
+    overBudget: false,
+  };
 }
 
 async function grant(context: Context, id: string | null, request: Request): Promise<EventBody | Refusal> {
   switch (request.type) {
     case 'sleep':
       return grantSleep(context, id, request);
-    case 'finish':
-      return { type: 'finish-accepted', id, report: request.report, note: request.note };
+    case 'finish': {
+      const { report, note, submit } = request;
+      return { type: 'finish-accepted', id, tree: await context.snapshot(), report, note, submit };
+    }
+    case 'restore':
+      return restore(context, id, request.job);
   }
 }
 
 async function grantSleep(context: Context, id: string | null, request: SleepRequest): Promise<EventBody | Refusal> {
   const { climb } = context;
+  const { note, submit } = request;
   const refusal = refusalOfSleep(climb, request, Date.now());
   if (refusal) return refusal;
-  const tree = await context.snapshots.take(context.baseTree, context.signal);
-  const launches = acceptedLaunches(climb, request);
-  return { type: 'sleep-accepted', id, sleep: climb.used.sleeps + 1, tree, launches, note: request.note };
+  const tree = await context.snapshot();
+  const launches = request.launches.map((launch) => acceptedLaunch(climb.config, launch));
+  const outOfScope = submit && (await refusalOfScope(context, tree));
+  return outOfScope ?? { type: 'sleep-accepted', id, sleep: climb.used.sleeps + 1, tree, launches, note, submit };
 }

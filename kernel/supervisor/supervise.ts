@@ -6,9 +6,11 @@ import type { ClimbPaths } from '../store/paths.ts';
 import { bounds } from '../system/bounds.ts';
 import { Context } from './context.ts';
 import { end, tidy } from './ending.ts';
+import { queueGateJob } from './gate-jobs.ts';
 import { readInbox, watchInbox } from './inbox.ts';
 import { runJobs } from './jobs.ts';
 import { prepare } from './prepare.ts';
+import { accept, takeLastTree, updateBranch } from './submits.ts';
 import { endTurn, startTurn, watchTurn } from './turns.ts';
 
 /** Supervises a climb in this process until it ends. */
@@ -53,6 +55,14 @@ function act(context: Context, action: Action): void | Promise<void> {
       return endTurn(context);
     case 'run-jobs':
       return runJobs(context);
+    case 'queue-gate-job':
+      return queueGateJob(context, action);
+    case 'accept':
+      return accept(context, action.submit, action.verdict);
+    case 'take-last-tree':
+      return takeLastTree(context);
+    case 'move-branch':
+      return updateBranch(context);
     case 'end':
       return end(context);
   }

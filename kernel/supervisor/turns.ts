@@ -52,7 +52,7 @@ export function startTurn(context: Context): void {
 }
 
 function tailsOf({ paths }: Context, job: Job) {
-  const tail = (stream: 'stdout' | 'stderr') => new Log(paths.job(job.id), MAIN, stream).tail();
+  const tail = (stream: 'stdout' | 'stderr') => new Log(paths.job(job.id), job.result?.step ?? MAIN, stream).tail();
   return { stdout: tail('stdout'), stderr: tail('stderr') };
 }
 

@@ -1,7 +1,15 @@
 import { existsSync } from 'node:fs';
-import { type BudgetFile, channelFiles, left, METERS, type Meter, type MeterName } from '../../shared/channel.ts';
+import {
+  type BudgetFile,
+  channelFiles,
+  type LaunchDefaults,
+  left,
+  METERS,
+  type Meter,
+  type MeterName,
+} from '../../shared/channel.ts';
 import { limits } from '../../shared/limits.ts';
-import { minutesOf } from '../../shared/request.ts';
+import { termsOf } from '../../shared/request.ts';
 import { amount } from '../../shared/text.ts';
 import { refuse } from '../failure.ts';
 import { readJson } from './files.ts';
@@ -18,6 +26,13 @@ export function readBudget(): BudgetFile | undefined {
     turn: numberOr(file.turn, 0),
     open: file.open !== false,
     max_job_minutes: numberOr(file.max_job_minutes, Infinity),
+    benchmark:
+      file.benchmark === null
+        ? null
+        : {
+            minutes: numberOr(file.benchmark?.minutes, limits.defaultMinutes),
+            builds: file.benchmark?.builds === true,
+          },
     budget: Object.fromEntries(meters),
   };
 }
@@ -42,19 +57,17 @@ export function refuseIfClosed(budget: BudgetFile | undefined): void {
   if (budget?.open === false) refuse(TURN_IS_OVER);
 }
 
-/** The longest time limit that a launch can have. */
-export function maxJobMinutes(budget: BudgetFile | undefined): number {
-  return budget?.max_job_minutes ?? Infinity;
+export function defaultsOf(budget: BudgetFile | undefined): LaunchDefaults {
+  return budget ?? { max_job_minutes: Infinity, benchmark: null };
 }
 
 /** A warning for each meter that a sleep with what is staged would overdraw. */
 export function shortfalls({ launches }: Staged, budget: BudgetFile | undefined): string[] {
-  const longest = budget?.max_job_minutes ?? limits.defaultMinutes;
   const costs: [MeterName, number, string][] = [
     ['launches', launches.length, 'Cancel a launch, or finish.'],
     [
       'job_minutes',
-      launches.reduce((sum, launch) => sum + minutesOf(launch, longest), 0),
+      launches.reduce((sum, launch) => sum + termsOf(launch, defaultsOf(budget)).jobMinutes, 0),
       'Cancel a launch, or stage it again with lower --minutes.',
     ],
     ['sleeps', Math.min(launches.length, 1), 'Only finish is free.'],

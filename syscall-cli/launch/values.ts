@@ -18,6 +18,13 @@ export function parseMinutes(text: string): number {
   refuse(`--minutes must be a positive number, got ${quote(text)}. Try --minutes ${meant}.`);
 }
 
+/** Its range is for the schema to check. */
+export function parseWhole(flag: string, text: string): number {
+  return /^\d+$/.test(text)
+    ? Number(text)
+    : refuse(`--${flag} must be a whole number, got ${quote(text)}. Try --${flag} 1.`);
+}
+
 /** As in a shell, the last value of a name wins. */
 export function parseEnv(assignments: string[]): Record<string, string> {
   return Object.fromEntries(

@@ -9,11 +9,16 @@ import { defineVerb } from '../verb.ts';
 export const cancel = defineVerb({
   name: 'cancel',
   summary: 'Discards one staged launch or, without a name, all that is staged.',
-  flags: {},
+  flags: { submit: { help: 'Discards only the staged submit.' } },
   operands: { usage: '[NAME]', most: 1 },
-  details: 'Without a name it discards the note too. It does not reach jobs that have started.',
+  details: 'Without a name it discards the note and the submit too. It does not reach jobs that have started.',
 
-  async run({ operands: [name] }) {
+  async run({ flags, operands: [name] }) {
+    if (flags.submit) {
+      await withLock(() => writeStaged({ ...readStaged(), submit: undefined }));
+      print('No submit is staged now.');
+      if (name === undefined) return;
+    }
     await withLock(() => (name === undefined ? clearStaged() : discard(name)));
     print(name === undefined ? 'Nothing is staged now.' : `Discarded ${name}.`);
   },

@@ -16,11 +16,17 @@ export const finish = defineVerb({
     report: { value: 'FILE', help: `What you tried and found, in at most ${limits.reportCharacters} characters.` },
   },
   details: `Leave the tree as you want it kept. Running jobs are cancelled and staged launches are dropped;
-a staged note is sent along.`,
+a staged note is sent along. Where there is a benchmark, your changes in scope go to the gate one last time.`,
 
   async run({ flags }) {
     const report = flags.report?.map(readReport)[0];
-    const { staged, outcome } = await commit(({ note }) => ({ type: 'finish', launches: [], note, report }));
+    const { staged, outcome } = await commit(({ note, submit }) => ({
+      type: 'finish',
+      launches: [],
+      note,
+      submit,
+      report,
+    }));
     const names = staged.launches.map(({ name }) => name);
     print(outcome);
     if (names.length > 0)

@@ -12,7 +12,7 @@ const TAIL_BYTES = 256 * 1024 * 1024;
 
 export const history = defineVerb({
   name: 'history',
-  summary: 'Lists past jobs, oldest first.',
+  summary: 'Lists past jobs and verdicts, oldest first.',
   flags: {
     all: { help: `Lists every entry, not only the newest ${NEWEST_ENTRIES}.` },
     json: { help: 'Prints the entries as one JSON array.' },
@@ -38,7 +38,14 @@ function readHistory(): HistoryEntry[] {
   const file = readText(path, TAIL_BYTES, { tail: true });
   if (file.state === 'missing') return [];
   if (file.state === 'unfit') refuse(`${path} ${file.problem}. Look in ${inChannel(channelFiles.results)} instead.`);
-  const schema = v.object({
+  const verdict = v.object({
+    kind: v.literal('verdict'),
+    submit: v.number(),
+    verdict: v.string(),
+    message: v.string(),
+    reason: v.string(),
+  });
+  const job = v.object({
     kind: v.literal('job'),
     id: v.string(),
     state: v.string(),
@@ -52,11 +59,20 @@ function readHistory(): HistoryEntry[] {
   return file.text
     .split('\n')
     .map(parseJson)
-    .filter((entry): entry is HistoryEntry => v.is(schema, entry));
+    .filter((entry): entry is HistoryEntry => v.is(job, entry) || v.is(verdict, entry));
 }
 
 function row(entry: HistoryEntry): string[] {
   switch (entry.kind) {
+    case 'verdict':
+      return [
+        `submit ${entry.submit}`,
+        oneLine(entry.verdict),
+        '-',
+        '-',
+        '-',
+        `${oneLine(entry.message)}  # ${oneLine(entry.reason, 400)}`,
+      ];
     case 'job': {
       const command = oneLine(entry.command) + (entry.why ? `  # ${oneLine(entry.why)}` : '');
       const facts = [entry.id, entry.state, entry.exit_code, duration(entry.seconds), entry.metric];

@@ -4,8 +4,10 @@ import { finish } from './finish.ts';
 import { history } from './history.ts';
 import { launch } from './launch.ts';
 import { note } from './note.ts';
+import { restore } from './restore.ts';
 import { sleep } from './sleep.ts';
 import { status } from './status.ts';
+import { submit } from './submit.ts';
 
 /** Every verb, in the order of the help. */
-export const verbs: readonly Verb[] = [launch, note, sleep, finish, status, cancel, history];
+export const verbs: readonly Verb[] = [launch, note, submit, sleep, finish, status, cancel, history, restore];

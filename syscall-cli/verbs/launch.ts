@@ -1,14 +1,14 @@
 import { limits } from '../../shared/limits.ts';
-import { type Launch, minutesOf } from '../../shared/request.ts';
-import { amount, count, oneLine, quote, shellLine } from '../../shared/text.ts';
+import { commandOf, type Launch, termsOf } from '../../shared/request.ts';
+import { amount, count, oneLine, quote } from '../../shared/text.ts';
 import { flagWords } from '../arguments.ts';
-import { maxJobMinutes, shortfalls } from '../channel/budget.ts';
+import { defaultsOf, shortfalls } from '../channel/budget.ts';
 import { repositoryPath, toolCommand, worksAtRoot } from '../channel/location.ts';
 import { stage } from '../channel/staged.ts';
 import { refuse } from '../failure.ts';
 import { usage } from '../help.ts';
 import { mendCommand } from '../launch/command.ts';
-import { explainFault, nameMeant, parseEnv, parseMinutes } from '../launch/values.ts';
+import { explainFault, nameMeant, parseEnv, parseMinutes, parseWhole } from '../launch/values.ts';
 import { print, printError } from '../output.ts';
 import { defineVerb, type Given, type Verb } from '../verb.ts';
 
@@ -21,6 +21,8 @@ const flags = {
   artifact: { value: 'PATH', repeats: true, help: 'A file or folder to bring back, relative to the repository.' },
   env: { value: 'K=V', repeats: true, help: 'A variable for the job, which inherits none of yours.' },
   why: { value: 'TEXT', help: 'What the job is meant to find out; kept in the history.' },
+  benchmark: { help: "Runs the benchmark's own command, with its limits; give no command." },
+  seed: { value: 'S', help: 'With --benchmark: its $SEED (default 0).' },
 };
 
 type LaunchLine = Given<keyof typeof flags>;
@@ -46,17 +48,19 @@ All the launches of one sleep share one snapshot, so vary them by arguments or -
               `Choose another, or first run ${toolCommand('cancel', added.name)}.`,
           );
         }
-        const most = maxJobMinutes(budget);
-        if (minutesOf(added, most) > most) {
+        if (added.benchmark && budget?.benchmark === null)
+          refuse('This climb has no benchmark. Put a command after --.');
+        const most = defaultsOf(budget).max_job_minutes;
+        if ((added.minutes ?? 0) > most) {
           refuse(`--minutes must be at most ${most} (max_job_minutes), got ${added.minutes}. Try --minutes ${most}.`);
         }
         return { ...before, launches: [...before.launches, added] };
       },
       (fault) => explainFault(fault, added),
     );
-    const minutes = amount(minutesOf(added, maxJobMinutes(budget)));
+    const minutes = amount(termsOf(added, defaultsOf(budget)).minutes);
     print(
-      `Staged ${added.name} (up to ${minutes} min): ${oneLine(shellLine(added.argv))}`,
+      `Staged ${added.name} (up to ${minutes} min): ${oneLine(commandOf(added))}`,
       ...(worksAtRoot() ? [] : [`It will start in ${repositoryPath}, not in your working folder.`]),
       `${count(staged.launches.length, 'launch', 'launches')} staged. Nothing runs yet: the tree is taken at sleep, ` +
         `with every edit made until then. Commit with ${toolCommand('sleep')}.`,
@@ -66,11 +70,15 @@ All the launches of one sleep share one snapshot, so vary them by arguments or -
 });
 
 function toLaunch(given: LaunchLine): Launch {
-  refuseMistakes(given);
-  const { name, minutes, artifact, env, why } = given.flags;
+  const { name, minutes, artifact, env, why, benchmark, seed } = given.flags;
+  if (!benchmark) refuseMistakes(given);
+  else if (!name)
+    refuse(`--name is required. Try ${toolCommand('launch', '--name', 'bench', ...flagWords(flags, given.flags))}.`);
   return {
     name: name?.[0] ?? '',
-    argv: given.operands,
+    argv: benchmark && given.operands.length === 0 ? undefined : given.operands,
+    benchmark: benchmark && true,
+    seed: seed?.map((text) => parseWhole('seed', text))[0],
     minutes: minutes?.map(parseMinutes)[0],
     artifacts: artifact,
     env: env && parseEnv(env),

@@ -1,7 +1,7 @@
 import { type BudgetFile, left, METERS, type Meter } from '../../shared/channel.ts';
-import { type Launch, minutesOf } from '../../shared/request.ts';
+import { commandOf, type Launch, termsOf } from '../../shared/request.ts';
 import { amount, count, oneLine, printable, shellLine } from '../../shared/text.ts';
-import { maxJobMinutes, readBudget, shortfalls, TURN_IS_OVER } from '../channel/budget.ts';
+import { defaultsOf, readBudget, shortfalls, TURN_IS_OVER } from '../channel/budget.ts';
 import { readStaged, type Staged } from '../channel/staged.ts';
 import { print, table } from '../output.ts';
 import { defineVerb } from '../verb.ts';
@@ -33,23 +33,25 @@ function asJson(staged: Staged, budget: BudgetFile | undefined) {
   };
 }
 
-function stagedLines({ launches, note }: Staged, budget: BudgetFile | undefined): string[] {
-  if (launches.length === 0 && !note) return ['Nothing is staged.'];
+function stagedLines({ launches, note, submit }: Staged, budget: BudgetFile | undefined): string[] {
+  if (launches.length === 0 && !note && !submit) return ['Nothing is staged.'];
   return [
     `Staged: ${count(launches.length, 'launch', 'launches')}`,
-    ...launches.flatMap((launch) => launchLines(launch, minutesOf(launch, maxJobMinutes(budget)))),
+    ...launches.flatMap((launch) => launchLines(launch, termsOf(launch, defaultsOf(budget)).minutes)),
+    ...(submit ? [`Submit: ${oneLine(submit.message)}`] : []),
     ...(note ? ['Note:', printable(note).replace(/^/gm, '  ')] : []),
   ];
 }
 
-function launchLines({ name, argv, artifacts = [], env = {}, why }: Launch, minutes: number): string[] {
+function launchLines(launch: Launch, minutes: number): string[] {
+  const { name, artifacts = [], env = {}, why } = launch;
   const details = Object.entries({
     env: Object.entries(env).map(([variable, value]) => `${variable}=${shellLine([value])}`),
     artifacts,
     why: why ? [why] : [],
   }).filter(([, values]) => values.length > 0);
   return [
-    `  ${name} (up to ${amount(minutes)} min): ${oneLine(shellLine(argv))}`,
+    `  ${name} (up to ${amount(minutes)} min): ${oneLine(commandOf(launch))}`,
     ...details.map(([label, values]) => `    ${label}: ${oneLine(values.join(', '))}`),
   ];
 }

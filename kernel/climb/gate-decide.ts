@@ -1,0 +1,145 @@
+// What the gate should do next.
+import { left } from '../../shared/channel.ts';
+import { amount } from '../../shared/text.ts';
+import type { Benchmark } from '../config/benchmark.ts';
+import { budgetOf } from './budget.ts';
+import type { EventBody } from './events.ts';
+import type { Arm, GateWork, Verdict } from './gate-events.ts';
+import type { Submit, Trial } from './gate-state.ts';
+import { costOf } from './holdback.ts';
+import type { Climb } from './state.ts';
+import { assess } from './statistics.ts';
+import { finalOf, sentence, verdictOf } from './verdicts.ts';
+
+/** A gate job, but for what is not pure: a null seed is for the supervisor to draw. */
+export interface GateJobPlan {
+  job: string;
+  work:
+    | Exclude<GateWork, { task: 'measure' }>
+    | (Omit<Extract<GateWork, { task: 'measure' }>, 'seed'> & { seed: number | null });
+  minutes: number;
+  stepMinutes: number;
+}
+
+export type GateAction =
+  ({ type: 'queue-gate-job' } & GateJobPlan) | { type: 'accept'; submit: Submit; verdict: Verdict };
+
+export const PAIR_METERS = ['job_minutes', 'gpu_hours', 'hours'] as const;
+
+/** The next step of the trial under way. `mayRun` says whether the machine is free for a job of the gate's. */
+export function gateStep(climb: Climb, now: number, mayRun: boolean): { record: EventBody } | GateAction | undefined {
+  const { trial } = climb.gate;
+  const { benchmark } = climb.config;
+  if (!trial || !benchmark || trial.job) return undefined;
+  const end = conclusion(climb, benchmark, trial);
+  if (end || !mayRun) return end;
+  const work = nextWork(climb, benchmark, trial);
+  const time = allot(climb, benchmark, work, now);
+  if ('minutes' in time) return { type: 'queue-gate-job', job: nextJobId(climb, trial), work, ...time };
+  const fault = {
+    blame: 'budget',
+    reason: `too little is left of ${time.short}`,
+    tail: '',
+    arm: 'candidate',
+    secret: false,
+  } as const;
+  return conclusion(climb, benchmark, { ...trial, fault });
+}
+
+function conclusion(climb: Climb, benchmark: Benchmark, trial: Trial): { record: EventBody } | GateAction | undefined {
+  const { purpose } = trial;
+  switch (purpose.kind) {
+    case 'baseline': {
+      const record = baselineOf(benchmark, trial);
+      return record && { record };
+    }
+    case 'submit': {
+      const { submit } = purpose;
+      const verdict = verdictOf(climb.gate, benchmark, trial, submit);
+      if (verdict?.verdict === 'accepted') return { type: 'accept', submit, verdict };
+      return verdict && { record: { type: 'verdict', submit: submit.number, ...verdict } };
+    }
+    case 'final': {
+      const final = finalOf(benchmark, trial);
+      return final && { record: { type: 'final-measured', ...final } };
+    }
+  }
+}
+
+function baselineOf(benchmark: Benchmark, { fault, current, checked, checkSeconds }: Trial): EventBody | undefined {
+  if (fault) {
+    const output = fault.tail ? ` The end of its output:\n${fault.tail}` : ' It printed nothing.';
+    return { type: 'halting', outcome: 'failed', reason: `the baseline failed: ${sentence(fault.reason)}${output}` };
+  }
+  if (!current?.done.best || (benchmark.check && !checked)) return undefined;
+  return { type: 'baseline-measured', ...current.done.best, runSeconds: current.seconds, checkSeconds };
+}
+
+function nextWork(climb: Climb, benchmark: Benchmark, trial: Trial): GateJobPlan['work'] {
+  const { purpose, current, trees, pairs } = trial;
+  // For the baseline the benchmark goes first, since only its failure stops the climb.
+  if (benchmark.check && !trial.checked && (purpose.kind !== 'baseline' || current?.done.best)) {
+    return { task: 'check', runs: [{ arm: 'candidate', tree: trees.candidate }] };
+  }
+  // Whichever goes second may find the machine warm, or throttled, so they take turns.
+  const order: Arm[] = pairs.length % 2 === 0 ? ['best', 'candidate'] : ['candidate', 'best'];
+  const kept = current ? undefined : keptRun(climb, benchmark, trial);
+  const arms = order.filter((arm) => !current?.done[arm] && !(arm === 'best' ? kept : purpose.kind === 'baseline'));
+  const unrun = arms.filter((arm) => !current?.unscored[arm]);
+  if (current && unrun.length === 0) {
+    return {
+      task: 'score',
+      seed: current.seed,
+      runs: arms.map((arm) => ({ arm, job: current.unscored[arm]?.job ?? '' })),
+    };
+  }
+  return {
+    task: 'measure',
+    seed: current?.seed ?? kept?.seed ?? null,
+    runs: unrun.map((arm) => ({ arm, tree: trees[arm] })),
+  };
+}
+
+/** With `reuse`, best's earlier run for the next pair. A second test, and the final one, are always fresh. */
+function keptRun({ gate }: Climb, benchmark: Benchmark, { purpose, pairs }: Trial) {
+  if (purpose.kind !== 'submit') return undefined;
+  const confirming = pairs.some((_, last) => assess(pairs.slice(0, last + 1), benchmark, false).kind === 'pass');
+  return confirming ? undefined : gate.kept[pairs.length];
+}
+
+type Allotment = Pick<GateJobPlan, 'minutes' | 'stepMinutes'> | { short: string };
+
+/** The benchmark's own limit, or as much of it as the budget has, so long as that is what a run is known to need. */
+function allot(climb: Climb, benchmark: Benchmark, work: GateJobPlan['work'], now: number): Allotment {
+  const budget = budgetOf(climb, now);
+  const runs = work.runs.length;
+  const need = work.task === 'check' ? costOf(climb, 0, 1) : costOf(climb, work.task === 'measure' ? runs : 0);
+  const room = Math.min(
+    left(budget.job_minutes),
+    benchmark.gpus ? (left(budget.gpu_hours) * 60) / benchmark.gpus : Infinity,
+  );
+  // `need` has a margin, so that a holdback which is exactly used up still pays for its last pair.
+  const short =
+    PAIR_METERS.find((name) => left(budget[name]) < need[name] * 0.9) ?? (room > 0 ? undefined : 'job_minutes');
+  if (short || left(budget.hours) <= 0) return { short: short ?? 'hours' };
+  const steps = runs * (benchmark.build && work.task !== 'score' ? 2 : 1);
+  return { minutes: Math.min(benchmark.minutes * steps, room), stepMinutes: Math.min(benchmark.minutes, room / runs) };
+}
+
+function nextJobId({ jobs }: Climb, { purpose }: Trial): string {
+  const prefix = purpose.kind === 'submit' ? `submit${purpose.submit.number}` : purpose.kind;
+  let number = 1;
+  while (jobs.has(`${prefix}.${number}`)) number++;
+  return `${prefix}.${number}`;
+}
+
+/** Why the budget cannot pay for the last gate and the final measurement, if it cannot. */
+export function holdbackShortfall(climb: Climb, now: number): string | undefined {
+  const budget = budgetOf(climb, now);
+  const name = PAIR_METERS.find((meter) => budget[meter].held > 0 && left(budget[meter]) <= 0);
+  if (!name) return undefined;
+  const { held, used, limit } = budget[name];
+  const need = `the last gate and the final measurement need ${amount(held)} of ${name}, judging by the baseline`;
+  const remedy = `belay resume ${climb.id} --budget ${name}=${amount(4 * (held + used))}`;
+  return `the budget is too small: ${need}, and the limit is ${limit}. Lower max_pairs, or raise it: ${remedy}`;
+}

@@ -1,0 +1,34 @@
+// What is kept from the author, so that the last tree can reach the gate and the headline can be measured.
+import type { Climb } from './state.ts';
+import { finalPairs } from './statistics.ts';
+
+/** A later run may be slower than the baseline was. */
+const MARGIN = 1.25;
+/** The kernel's own time around a run, which counts against `hours` alone. */
+const OVERHEAD_SECONDS = 0.15;
+
+export interface Cost {
+  job_minutes: number;
+  gpu_hours: number;
+  hours: number;
+}
+
+/** What runs of the benchmark and checks are expected to cost, judged from the baseline. */
+export function costOf({ gate: { baseline }, config }: Climb, runs: number, checks = 0): Cost {
+  if (!baseline) return { job_minutes: 0, gpu_hours: 0, hours: 0 };
+  const seconds = (runs * baseline.runSeconds + checks * baseline.checkSeconds) * MARGIN;
+  return {
+    job_minutes: seconds / 60,
+    gpu_hours: (seconds / 3600) * (config.benchmark?.gpus ?? 0),
+    hours: (seconds + runs * OVERHEAD_SECONDS) / 3600,
+  };
+}
+
+/** What is still held back. Each of the two last measurements gets its share when its time comes. */
+export function holdback(climb: Climb): Cost {
+  const { benchmark } = climb.config;
+  const { gate } = climb;
+  if (!benchmark || climb.ended || gate.final || gate.trial?.purpose.kind === 'final') return costOf(climb, 0);
+  const final = 2 * finalPairs(benchmark);
+  return climb.finishing ? costOf(climb, final) : costOf(climb, final + 2 * benchmark.max_pairs, 1);
+}

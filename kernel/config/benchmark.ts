@@ -1,0 +1,95 @@
+// The tables [benchmark] and [scope].
+import * as v from 'valibot';
+import { choice, command, expected, flag, list, number, positive, repoPath, table, text, whole } from './values.ts';
+
+/** The metric that the kernel times itself. */
+export const SECONDS = '@seconds';
+
+const NUMBER = String.raw`[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?`;
+const DELTA = new RegExp(`^\\s*(?!-)(${NUMBER})\\s*(%?)\\s*$`);
+const BOUND = new RegExp(`^\\s*(<=|>=|==|!=|<|>|=)\\s*(${NUMBER})\\s*$`);
+
+const aDelta = expected('a number, 0 or more, or a percentage such as "2%"');
+
+const minDelta = v.pipe(
+  v.union([v.number(), v.string()], aDelta),
+  v.check((value) => DELTA.test(String(value)), aDelta),
+  v.transform((value) => ({ amount: Number.parseFloat(String(value)), relative: String(value).includes('%') })),
+);
+
+export type Comparison = '<=' | '>=' | '==' | '!=' | '<' | '>';
+
+const aBound = expected('a comparison in quotes, such as "<= 60000"');
+
+const bound = v.pipe(
+  v.string(aBound),
+  v.regex(BOUND, aBound),
+  v.transform((value) => {
+    const [, comparison, limit] = BOUND.exec(value) ?? [];
+    return { comparison: (comparison === '=' ? '==' : comparison) as Comparison, limit: Number(limit) };
+  }),
+);
+
+const metric = v.pipe(
+  text,
+  v.trim(),
+  v.check((name) => !name.startsWith('@') || name === SECONDS, expected(`a name that is printed, or "${SECONDS}"`)),
+);
+
+const lower = ['minimize', 'minimise', 'minimum', 'lower'].map((word) => [word, 'min']);
+const higher = ['maximize', 'maximise', 'maximum', 'higher'].map((word) => [word, 'max']);
+
+const score = table({
+  command,
+  outputs: v.pipe(list(repoPath), v.nonEmpty('must name what the command produces')),
+  mounts: v.optional(list(text), []),
+});
+
+export const benchmarkSchema = v.pipe(
+  table({
+    command,
+    metric,
+    metric_file: v.optional(repoPath),
+    direction: choice<'min' | 'max'>(['min', 'max'], Object.fromEntries([...lower, ...higher])),
+    minutes: v.optional(positive, 15),
+    gpus: v.optional(whole(0), 0),
+    seeded: v.optional(flag, false),
+    min_delta: v.optional(minDelta, 0),
+    alpha: v.optional(
+      number('a number above 0 and at most 0.5', (value) => value > 0 && value <= 0.5),
+      0.05,
+    ),
+    min_pairs: v.optional(whole(1)),
+    max_pairs: v.optional(whole(1), 8),
+    reuse: v.optional(flag, false),
+    build: v.optional(command),
+    check: v.optional(command),
+    require: v.optional(v.record(v.string(), bound, expected('a table, such as { accuracy = ">= 0.9" }')), {}),
+    score: v.optional(score),
+  }),
+  v.forward(
+    v.check((keys) => keys.max_pairs === 1 || (keys.min_pairs ?? 2) <= keys.max_pairs, 'must not exceed max_pairs'),
+    ['min_pairs'],
+  ),
+  v.forward(
+    v.check((keys) => !keys.reuse || keys.metric !== SECONDS, 'cannot be true for timings, which drift between runs'),
+    ['reuse'],
+  ),
+  v.transform((keys) => ({ ...keys, min_pairs: Math.min(keys.min_pairs ?? 2, keys.max_pairs) })),
+);
+
+const glob = v.pipe(
+  text,
+  v.check(
+    (pattern) => !/^[!/~]|(^|\/)\.\.(\/|$)/.test(pattern),
+    expected('a glob relative to the repository, with no leading "!" (use deny) and no ".."'),
+  ),
+);
+
+export const scopeSchema = table({
+  allow: v.pipe(list(glob), v.nonEmpty('must name what the author may change')),
+  deny: v.optional(list(glob), []),
+});
+
+export type Benchmark = v.InferOutput<typeof benchmarkSchema>;
+export type Scope = v.InferOutput<typeof scopeSchema>;

@@ -1,0 +1,43 @@
+import type { Origin } from '../climb/events.ts';
+import { branchOf } from '../climb/state.ts';
+import type { ClimbPaths } from '../store/paths.ts';
+import { failureOf } from '../system/exec.ts';
+import { isWithin } from '../system/files.ts';
+import { Git } from '../system/git.ts';
+
+/**
+ * Puts a commit on the climb's branch, in the store and then in the user's repository. It returns why not,
+ * where the user's branch stays as it is. `written` is the commit that Belay last put there.
+ */
+export async function moveBranch(paths: ClimbPaths, origin: Origin, commit: string, written: string | null) {
+  const ref = `refs/heads/${branchOf(paths.id)}`;
+  await Git.own(paths.store).bytes(['update-ref', ref, commit]);
+  if (origin.kind === 'url') return undefined;
+  const user = Git.operator(origin.location);
+  const current = await user.ask(['rev-parse', '--verify', '--quiet', ref]);
+  if (current === commit) return undefined;
+  if (current !== undefined && current !== written) return 'someone has moved it';
+  const worktrees = await user.ask(['worktree', 'list', '--porcelain']);
+  if (worktrees?.split('\n').includes(`branch ${ref}`)) return 'it is checked out';
+  // With no force, git itself refuses should a person commit to the branch, or check it out, just now.
+  const only = [
+    '--no-tags',
+    '--no-write-fetch-head',
+    '--no-recurse-submodules',
+    '--no-prune',
+    '--no-write-commit-graph',
+  ];
+  const fetched = await user.attempt(['fetch', '--quiet', ...only, paths.store, `${ref}:${ref}`]);
+  return fetched.code === 0 ? undefined : failureOf(fetched);
+}
+
+/** A branch of the user's that has the name of a new climb's, or that git cannot hold beside it. */
+export async function branchInTheWay(origin: Origin, id: string): Promise<string | undefined> {
+  if (origin.kind === 'url') return undefined;
+  const names = await Git.operator(origin.location).ask([
+    'for-each-ref',
+    '--format=%(refname:lstrip=2)',
+    'refs/heads/belay',
+  ]);
+  return names?.split('\n').find((name) => isWithin(name, branchOf(id)) || name === 'belay');
+}

@@ -1,0 +1,32 @@
+// New trees and commits in the store.
+import { join } from 'node:path';
+import type { ClimbPaths } from '../store/paths.ts';
+import { scratchFolder } from '../store/trash.ts';
+import { Git } from '../system/git.ts';
+import { type Change, indexInfo } from './changes.ts';
+
+export async function treeWith(paths: ClimbPaths, tree: string, changes: Change[]): Promise<string> {
+  using scratch = scratchFolder(paths);
+  const [store, env] = [Git.own(paths.store), { GIT_INDEX_FILE: join(scratch.path, 'index') }];
+  await store.bytes(['read-tree', tree], { env });
+  await store.bytes(['update-index', '-z', '--index-info'], { env, input: indexInfo(changes) });
+  return await store.text(['write-tree'], { env });
+}
+
+export interface CommitFields {
+  tree: string;
+  parent: string;
+  message: string;
+  at: number;
+}
+
+/** The same fields give the same commit, so making it again after a crash doubles nothing. */
+export function commitTree(paths: ClimbPaths, { tree, parent, message, at }: CommitFields): Promise<string> {
+  const identity = { NAME: 'Belay', EMAIL: 'belay@belay.invalid', DATE: `${Math.floor(at / 1000)} +0000` };
+  const env = Object.fromEntries(
+    ['AUTHOR', 'COMMITTER'].flatMap((role) =>
+      Object.entries(identity).map(([key, value]) => [`GIT_${role}_${key}`, value]),
+    ),
+  );
+  return Git.own(paths.store).text(['commit-tree', tree, '-p', parent], { env, input: `${message.trim()}\n` });
+}

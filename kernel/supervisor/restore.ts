@@ -1,0 +1,42 @@
+import { join } from 'node:path';
+import type { EventBody, Refusal } from '../climb/events.ts';
+import { bestOf } from '../climb/gate-state.ts';
+import { execute } from '../sandbox/execute.ts';
+import { changesBetween } from '../snapshot/changes.ts';
+import { sandboxedGit, UnfitTree } from '../snapshot/snapshots.ts';
+import { scratchFolder } from '../store/trash.ts';
+import { bounds } from '../system/bounds.ts';
+import { failureOf } from '../system/exec.ts';
+import { Git } from '../system/git.ts';
+import type { Context } from './context.ts';
+
+const SCRIPT =
+  'export GIT_WORK_TREE="$PWD"; git read-tree "$1" && git update-index -q --refresh; git read-tree -u --reset "$2"';
+
+/** Puts the workspace back to best, or to a job's tree. What it replaces stays in the store, as `from`. */
+export async function restore(
+  context: Context,
+  id: string | null,
+  job: string | undefined,
+): Promise<EventBody | Refusal> {
+  const { climb, paths, signal } = context;
+  const spec = job === undefined ? undefined : climb.jobs.get(job)?.spec;
+  if (job !== undefined && spec?.kind !== 'launch') {
+    return { reason: `There is no job ${job}. See \`history\` for the ids.`, overBudget: false };
+  }
+  const to = spec?.kind === 'launch' ? spec.tree : bestOf(climb.gate).tree;
+  const from = await context.snapshot();
+  const changed = (await changesBetween(Git.own(paths.store), from, to)).length;
+  using scratch = scratchFolder(paths);
+  const work = join(scratch.path, 'git');
+  const tree = { kind: 'write', path: paths.workspace } as const;
+  const command = {
+    argv: ['sh', '-c', SCRIPT, 'restore', from, to],
+    tree,
+    scratch: scratch.path,
+    ...sandboxedGit(paths, work),
+  };
+  const result = await execute(context.sandbox, command, { timeoutMs: bounds.snapshotMs, signal });
+  if (result.code !== 0) throw new UnfitTree(failureOf(result));
+  return { type: 'tree-restored', id, from, to, job, changed };
+}
