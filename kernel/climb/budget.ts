@@ -9,6 +9,7 @@ export function budgetOf(climb: Climb, now: number): Budget {
   const { used, config } = climb;
   const reserved = { minutes: 0, gpuHours: 0 };
   for (const job of climb.open.values()) {
+    if (job.spec.kind === 'setup') continue;
     reserved.minutes += job.minutes;
     reserved.gpuHours += (job.minutes * job.gpus) / 60;
   }

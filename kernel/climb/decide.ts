@@ -2,6 +2,7 @@ import { left } from '../../shared/channel.ts';
 import { budgetOf } from './budget.ts';
 import type { EventBody } from './events.ts';
 import { type GateAction, gateStep, holdbackShortfall } from './gate-decide.ts';
+import { isSetUp, setupStep } from './setup.ts';
 import { type Climb, openLaunches } from './state.ts';
 import { endingOfTurns, turnDeadline } from './turns.ts';
 
@@ -72,6 +73,10 @@ function progress(climb: Climb, now: number): Action | { record: EventBody } | u
   const idle = climb.open.size === 0;
   if (climb.halting) return idle ? closing(climb) : undefined;
   if (!climb.base) return { type: 'prepare' };
+  if (!isSetUp(climb)) {
+    const record = setupStep(climb);
+    return record && { record };
+  }
   if (!climb.finishing && isWakeDue(climb, now)) return { type: 'start-turn' };
   if (climb.gate.trial) return gateStep(climb, now, idle);
   return climb.finishing && idle ? finishing(climb) : undefined;

@@ -44,6 +44,8 @@ export interface JobResult {
   artifacts?: ArtifactSummary[];
   /** The step that a launch ended in, where that is not its command. */
   step?: string;
+  /** For a setup that failed: the end of its output. */
+  tail?: string;
   /** For the gate's jobs: each run that came to an end, and whether the machine was suspended meanwhile. */
   runs?: RunResult[];
   suspended?: boolean;
@@ -65,6 +67,7 @@ export type EventBody =
   | { type: 'supervisor-started'; host: string; pid: number; downSince: number | null }
   | { type: 'warning'; text: string }
   | { type: 'workspace-prepared'; commit: string; tree: string; syscalls: boolean }
+  | { type: 'setup-queued'; job: string }
   /** `run` counts every start of an agent, retries included. */
   | { type: 'turn-started'; turn: number; run: number }
   | { type: 'turn-ended'; turn: number; exit: TurnExit; lastWords: string }

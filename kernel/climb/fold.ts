@@ -3,6 +3,7 @@ import type { Event, EventOf } from './events.ts';
 import { addSubmit, applyGateEvent, openGate } from './gate-fold.ts';
 import { newGate } from './gate-state.ts';
 import { endJob, queueLaunches, startJob } from './jobs.ts';
+import { queueSetup } from './setup.ts';
 import { type Climb, phaseOf, spentMs } from './state.ts';
 import { acceptCommit, endTurn, newAuthor, startTurn } from './turns.ts';
 
@@ -36,6 +37,7 @@ function create({ id, config, origin, sandbox, seq, at }: EventOf<'climb-created
     warnings: [],
     base: null,
     syscalls: true,
+    setup: null,
     author: newAuthor(),
     answered: new Map(),
     jobs: new Map(),
@@ -72,6 +74,9 @@ function apply(climb: Climb, event: Event): void {
       climb.base = { commit: event.commit, tree: event.tree };
       climb.syscalls = event.syscalls;
       openGate(climb, event);
+      break;
+    case 'setup-queued':
+      queueSetup(climb, event.job);
       break;
     case 'turn-started':
       startTurn(author, event);

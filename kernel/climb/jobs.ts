@@ -49,6 +49,7 @@ export function endJob(climb: Climb, event: EventOf<'job-ended'>): void {
   job.state = event.state;
   job.result = event;
   climb.open.delete(job.id);
+  if (job.spec.kind === 'setup') return;
   // Never more than was reserved, so that the moment it takes to kill a job cannot overdraw the budget.
   const minutes = Math.min(event.seconds / 60, job.minutes);
   climb.used.jobMinutes += minutes;

@@ -20,6 +20,8 @@ export interface Climb {
   /** The commit that the climb started from; null until the workspace is there. */
   base: { commit: string; tree: string } | null;
   syscalls: boolean;
+  /** The latest try at the setup. */
+  setup: Job | null;
   author: Author;
   /** The decision on each request that had an id. */
   answered: Map<string, Event>;
@@ -87,6 +89,7 @@ export interface LiveTurn {
 
 export type JobSpec =
   | { kind: 'launch'; launch: AcceptedLaunch; sleep: number; tree: string }
+  | { kind: 'setup' }
   | { kind: 'gate'; work: GateWork; stepMinutes: number; clockOffsetMs: number };
 
 export interface Job {

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { benchmarkSchema, scopeSchema } from './benchmark.ts';
+import { setupSchema } from './setup.ts';
 import { choice, command, flag, list, notNegative, positive, table, text, variables, whole } from './values.ts';
 
 const agent = v.pipe(
@@ -51,6 +52,7 @@ const keys = table({
   budget: v.optional(budgetSchema, {}),
   benchmark: v.optional(benchmarkSchema),
   scope: v.optional(scopeSchema),
+  setup: v.optional(setupSchema),
   sandbox: v.optional(sandbox, {}),
   compute: v.optional(compute, {}),
 });

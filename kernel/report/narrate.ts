@@ -20,6 +20,8 @@ function wordsFor(event: Event, climb: Climb): string | undefined {
       return `warning: ${event.text}`;
     case 'workspace-prepared':
       return `workspace ready at commit ${event.commit.slice(0, 10)}`;
+    case 'setup-queued':
+      return `running the setup, with a network; see belay logs ${climb.id} ${event.job} --follow`;
     case 'turn-started':
       return `turn ${event.turn} ${turnOpening(climb)}`;
     case 'turn-ended': {

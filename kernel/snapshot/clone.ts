@@ -1,6 +1,5 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { CHANNEL } from '../../shared/channel.ts';
 import type { Origin } from '../climb/events.ts';
 import { branchOf } from '../climb/state.ts';
 import type { ClimbPaths } from '../store/paths.ts';
@@ -41,14 +40,19 @@ export async function makeStore(paths: ClimbPaths, origin: Origin, signal: Abort
 }
 
 /** Makes the author's clone. This is the last time that the kernel runs git on its `.git`. */
-export async function makeWorkspace(paths: ClimbPaths, commit: string, signal: AbortSignal): Promise<void> {
+export async function makeWorkspace(
+  paths: ClimbPaths,
+  commit: string,
+  ignored: string[],
+  signal: AbortSignal,
+): Promise<void> {
   throwAway(paths, paths.workspace);
   // Hard links would let the author change the store's objects.
   const clone = ['clone', '--quiet', '--no-hardlinks', '--no-checkout', '--template='];
   await Git.own(paths.store).bytes([...clone, paths.store, paths.workspace], { signal, env: { GIT_DIR: undefined } });
   const gitDir = join(paths.workspace, '.git');
   writeFileSync(join(makeFolder(join(gitDir, 'info')), 'attributes'), RAW_BYTES);
-  writeFileSync(join(gitDir, 'info/exclude'), `/${CHANNEL}\n`);
+  writeFileSync(join(gitDir, 'info/exclude'), `${ignored.join('\n')}\n`);
   writeFileSync(join(gitDir, 'config'), '[user]\n\tname = Belay author\n\temail = author@belay.invalid\n', {
     flag: 'a',
   });

@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto';
 import { realpathSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { CHANNEL } from '../../shared/channel.ts';
 import { oneLine } from '../../shared/text.ts';
 import type { Climb } from '../climb/state.ts';
 import { execute } from '../sandbox/execute.ts';
@@ -15,6 +14,7 @@ import { failureOf, findProgram } from '../system/exec.ts';
 import { makeFolder } from '../system/files.ts';
 import { NO_GIT_CONFIG } from '../system/git.ts';
 import { distrustRecentEntries } from './index-file.ts';
+import { neverRecorded } from './never-recorded.ts';
 import script from './snapshot.sh';
 
 /** The author's tree cannot be recorded as it is. The message says why. */
@@ -68,7 +68,13 @@ export class Snapshots {
       max_bytes: String(Math.floor(this.#climb.config.compute.snapshot_mb * MEGABYTE)),
       max_files: String(bounds.snapshotFiles),
     };
-    const argv = ['sh', '-c', script, 'snapshot', `--exclude=/${CHANNEL}`];
+    const argv = [
+      'sh',
+      '-c',
+      script,
+      'snapshot',
+      ...neverRecorded(this.#climb.config).map((pattern) => `--exclude=${pattern}`),
+    ];
     const spec = { argv, env, mounts: git.mounts, scratch, tree: { kind: 'read', path: workspace } as const };
     const result = await execute(this.#sandbox, spec, { timeoutMs: bounds.snapshotMs, signal });
     if (/No space left|quota exceeded/.test(result.stderr)) {

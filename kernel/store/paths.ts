@@ -33,6 +33,9 @@ export function climbPaths(home: string, id: string) {
     layers: join(root, 'layers'),
     workspace: join(root, 'workspace'),
     authorHome: join(root, 'home'),
+    /** What the setup kept, below `tree` and `home`, and what turns have written over it. */
+    kept: join(root, 'kept'),
+    keptChanges: join(root, 'kept-changes'),
     channel: join(root, 'channel'),
     runner: join(root, 'runner.sh'),
     /** Short-lived folders, each for one sandbox, and those waiting to be removed. */

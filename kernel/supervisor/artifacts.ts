@@ -28,8 +28,8 @@ export async function copyOut(context: Context, view: View, paths: readonly stri
   try {
     await context.sandbox.inspect(view, async (tree) => {
       for (const path of new Set(paths)) {
-        const arrived = (entry: Copied) => entry.path === path;
-        if (![...copied.values()].flat().some(arrived)) copied.set(path, await copyPath(tree, to, path, allowance));
+        if (!paths.some((other) => path.startsWith(`${other}/`)))
+          copied.set(path, await copyPath(tree, to, path, allowance));
       }
     });
   } catch (error) {

@@ -1,4 +1,5 @@
 // What the operator grants to the sandboxes of a climb.
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { JobScript, Step } from '../compute/job-folder.ts';
 import { grantedVariables } from '../config/variables.ts';
@@ -27,10 +28,12 @@ export function scriptOf({ climb, sandbox }: Context, steps: Step[]): JobScript 
   return { steps, logMegabytes: climb.config.compute.log_mb, contained: sandbox.mounts };
 }
 
-/** A private view of a snapshot, and a fresh home folder, with their changes under `scratch`. */
+/** Private views of a snapshot and of a fresh home folder, with what the setup kept. Changes go under `scratch`. */
 export function viewsOf(context: Context, tree: string, scratch: string): { tree: View; home: View } {
+  const kept = (root: string) => [join(context.paths.kept, root)].filter(existsSync);
+  const layers = [...context.layers.of(context.baseTree, tree), ...kept('tree')];
   return {
-    tree: { kind: 'view', layers: context.layers.of(context.baseTree, tree), scratch: join(scratch, 'tree') },
-    home: { kind: 'view', layers: [], scratch: join(scratch, 'home') },
+    tree: { kind: 'view', layers, scratch: join(scratch, 'tree') },
+    home: { kind: 'view', layers: kept('home'), scratch: join(scratch, 'home') },
   };
 }

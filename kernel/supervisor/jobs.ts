@@ -8,6 +8,7 @@ import type { Context } from './context.ts';
 import { scriptOf } from './environment.ts';
 import { collectGateJob, dropScoredOutputs, planGateJob } from './gate-jobs.ts';
 import { collectLaunch, planLaunch } from './launches.ts';
+import { collectSetup, planSetup } from './setup.ts';
 
 const COLLECTED_AT_ONCE = 4;
 
@@ -65,6 +66,11 @@ function kindOf(context: Context, job: Job): Kind {
       return {
         plan: () => planLaunch(context, { ...job, spec }, scratch),
         collect: (sighting) => collectLaunch(context, { ...job, spec }, sighting, scratch),
+      };
+    case 'setup':
+      return {
+        plan: () => planSetup(context, job, scratch),
+        collect: (sighting) => collectSetup(context, job, sighting, scratch),
       };
     case 'gate':
       return {

@@ -1,6 +1,7 @@
 import { CHANNEL } from '../../shared/channel.ts';
 import type { EventBody } from '../climb/events.ts';
 import { makeStore, makeWorkspace } from '../snapshot/clone.ts';
+import { neverRecorded } from '../snapshot/never-recorded.ts';
 import { UnfitTree } from '../snapshot/snapshots.ts';
 import { BelayError } from '../system/errors.ts';
 import { makeFolder } from '../system/files.ts';
@@ -13,7 +14,10 @@ export async function prepare(context: Context): Promise<void> {
   const { paths, climb, signal } = context;
   const base = await makeStore(paths, climb.origin, signal);
   await checkOutputs(context, base.tree, climb.config.benchmark?.score?.outputs ?? []);
-  await Promise.all([makeWorkspace(paths, base.commit, signal), context.layers.build(base.tree, base.tree)]);
+  await Promise.all([
+    makeWorkspace(paths, base.commit, neverRecorded(climb.config), signal),
+    context.layers.build(base.tree, base.tree),
+  ]);
   makeFolder(paths.authorHome);
   // Proves that snapshots work before anything is spent, and makes the first real one fast.
   await context.snapshots.take(base.tree, signal).catch((error) => {

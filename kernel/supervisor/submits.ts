@@ -1,4 +1,5 @@
 // From the author's tree to the branch: scope, commits and the last tree.
+
 import { count, printable, quote, shellLine } from '../../shared/text.ts';
 import type { EventBody, Refusal } from '../climb/events.ts';
 import type { Verdict } from '../climb/gate-events.ts';
@@ -9,6 +10,7 @@ import { moveBranch } from '../snapshot/branch.ts';
 import { changesBetween, readablePath } from '../snapshot/changes.ts';
 import { UnfitTree } from '../snapshot/snapshots.ts';
 import { commitTree, treeWith } from '../snapshot/trees.ts';
+import { isWithin } from '../system/files.ts';
 import { Git } from '../system/git.ts';
 import type { Context } from './context.ts';
 
@@ -17,7 +19,11 @@ const PATHS_NAMED = 50;
 /** How a tree differs from best, inside the scope and outside it. */
 async function compare({ climb, paths }: Context, tree: string) {
   const changes = await changesBetween(Git.own(paths.store), bestOf(climb.gate).tree, tree);
-  const isInScope = scopeTest(climb.config.scope);
+  // What the setup kept lies over every snapshot, so a change there would be committed and never measured.
+  const isFrozen = (path: string) =>
+    climb.config.setup?.keep.some((kept) => isWithin(path, kept) || isWithin(kept, path));
+  const allowed = scopeTest(climb.config.scope);
+  const isInScope = (path: string) => allowed(path) && !isFrozen(path);
   const outside = changes.map(readablePath).filter((path) => !isInScope(path));
   return { inside: changes.filter((change) => isInScope(readablePath(change))), outside };
 }

@@ -16,6 +16,7 @@ import { replaceFile } from '../system/files.ts';
 import type { Context } from './context.ts';
 import { scriptOf, stepOf } from './environment.ts';
 import { answerRequest } from './requests.ts';
+import { keptMounts } from './setup.ts';
 
 const scratchOf = ({ paths }: Context, run: number) => join(paths.scratch, `turn-${run}`);
 
@@ -42,7 +43,10 @@ export function startTurn(context: Context): void {
     stdin: prompt,
     tree: { kind: 'write', path: paths.workspace },
     home: { kind: 'write', path: paths.authorHome },
-    mounts: climb.syscalls && context.sandbox.mounts ? channel.mounts : [],
+    mounts: [
+      ...keptMounts(context, paths.keptChanges),
+      ...(climb.syscalls && context.sandbox.mounts ? channel.mounts : []),
+    ],
     scratch: scratchOf(context, run),
   });
   writeJob(paths.run(run), { ...scriptOf(context, [step]), heedCancel: true });

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { promisify } from 'node:util';
 import { MEGABYTE } from './bounds.ts';
-import { type Name, orUnfit, type Pinned, Unfit } from './pinned.ts';
+import { type Name, orUnfit, type Pinned, splitPath, Unfit } from './pinned.ts';
 
 const read = promisify(fs.read);
 const write = promisify(fs.write);
@@ -38,8 +38,7 @@ export interface Allowance {
  * else, and whatever exceeds the allowance, is reported while the rest goes on.
  */
 export async function copyPath(from: Pinned, to: Pinned, path: string, allowance: Allowance): Promise<Copied[]> {
-  const parents = path.split('/');
-  const name = parents.pop() ?? '';
+  const { parents, name } = splitPath(path);
   const source = orUnfit(() => from.folder(...parents));
   if (source instanceof Unfit) {
     return [{ path, error: source.message === 'is missing' ? source.message : `has a parent that ${source.message}` }];

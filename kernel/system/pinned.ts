@@ -122,6 +122,10 @@ export class Pinned implements Disposable {
     draft.commit();
   }
 
+  move(name: Name, to: Pinned): void {
+    explain(this.#path(name), () => fs.renameSync(this.#path(name), to.#path(name)));
+  }
+
   /** Frees a name. A folder that holds anything is renamed, since emptying it could take for ever. */
   evict(name: Name): void {
     const path = this.#path(name);
@@ -185,6 +189,12 @@ function unlock(path: fs.PathLike): void {
   using folder = explain(path, () => openFile(path, O_PATH | O_DIRECTORY | O_NOFOLLOW));
   const stats = fs.fstatSync(folder.fd);
   if (isLocked(stats)) fs.chmodSync(`/proc/self/fd/${folder.fd}`, (stats.mode & 0o777) | 0o700);
+}
+
+/** A relative path as the folders that lead to it, and its own name. */
+export function splitPath(path: string): { parents: string[]; name: string } {
+  const parents = path.split('/');
+  return { name: parents.pop() ?? '', parents };
 }
 
 export function kindOf(stats: fs.Stats): string {

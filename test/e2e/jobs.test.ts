@@ -97,14 +97,13 @@ test.concurrent.for([
   expect(climb.prompt(2)).toContain('big is too large');
 });
 
-test.concurrent
-  .fails('an artifact that is named twice, by itself and by its folder, counts once', async () => {
-    const sh = 'mkdir out; head -c 700000 /dev/zero >out/model';
-    const jobs = { a: { sh, artifacts: ['out', 'out/model'] }, b: { sh, artifacts: ['out/model', 'out'] } };
-    const climb = await project({ turns: [sleepOn(jobs)], config: { compute: { artifact_mb: 1 } } }).run();
-    for (const id of ['1-a', '1-b'])
-      expect(climb.result(id).artifacts).toMatchObject([{ path: 'out/model', bytes: 700_000 }]);
-  });
+test.concurrent('an artifact that is named twice, by itself and by its folder, counts once', async () => {
+  const sh = 'mkdir out; head -c 700000 /dev/zero >out/model';
+  const jobs = { a: { sh, artifacts: ['out', 'out/model'] }, b: { sh, artifacts: ['out/model', 'out'] } };
+  const climb = await project({ turns: [sleepOn(jobs)], config: { compute: { artifact_mb: 1 } } }).run();
+  for (const id of ['1-a', '1-b'])
+    expect(climb.result(id).artifacts).toMatchObject([{ path: 'out/model', bytes: 700_000 }]);
+});
 
 test.concurrent('jobs end by themselves, at their limit too, when the supervisor is killed', async () => {
   const seconds = uniqueSeconds();

@@ -1,0 +1,44 @@
+// The table [setup].
+import * as v from 'valibot';
+import { CHANNEL } from '../../shared/channel.ts';
+import { isPlainPath } from '../../shared/request.ts';
+import { isWithin } from '../system/files.ts';
+import { belowHome } from './paths.ts';
+import { command, expected, list, positive, table, text, whole } from './values.ts';
+
+const keptPath = v.pipe(
+  text,
+  v.transform((path) => path.replace(/^(\.\/)+|\/+$/g, '')),
+  v.check(
+    (path) => isPlainPath(belowHome(path) ?? path) && !isWithin(path, '.git') && !isWithin(path, CHANNEL),
+    expected('a path inside the repository or below "~/"'),
+  ),
+);
+
+export const setupSchema = table({
+  command,
+  keep: v.optional(
+    v.pipe(
+      list(keptPath),
+      v.transform((paths) =>
+        [...new Set(paths)].filter((path) => !paths.some((other) => path.startsWith(`${other}/`))),
+      ),
+    ),
+    [],
+  ),
+  minutes: v.optional(positive, 60),
+  gpus: v.optional(whole(0), 0),
+});
+
+export interface Kept {
+  root: 'tree' | 'home';
+  /** Below that root. */
+  path: string;
+}
+
+export function keptPaths(setup: v.InferOutput<typeof setupSchema> | undefined): Kept[] {
+  return (setup?.keep ?? []).map((path) => {
+    const below = belowHome(path);
+    return below === undefined ? { root: 'tree', path } : { root: 'home', path: below };
+  });
+}

@@ -1,0 +1,9 @@
+import { CHANNEL } from '../../shared/channel.ts';
+import type { Config } from '../config/schema.ts';
+import { keptPaths } from '../config/setup.ts';
+
+/** Patterns, as in .gitignore, for what lies in the workspace and belongs in no snapshot. */
+export function neverRecorded(config: Config): string[] {
+  const kept = keptPaths(config.setup).flatMap(({ root, path }) => (root === 'tree' ? [path] : []));
+  return [CHANNEL, ...kept].map((path) => `/${path.replace(/[*?[ ]/g, '\\$&')}`);
+}
