@@ -1,6 +1,6 @@
 import { watch } from 'node:fs';
 import type { Event } from '../climb/events.ts';
-import type { Climb } from '../climb/state.ts';
+import type { Climb, Job } from '../climb/state.ts';
 import { type Status, statusOf } from '../report/status.ts';
 import { JournalReader } from '../store/journal-reader.ts';
 import { type Owner, ownerOf } from '../store/owner.ts';
@@ -49,6 +49,13 @@ export class ClimbView implements Disposable {
   /** As of the last look. */
   status(now = Date.now()): Status {
     return statusOf(this.climb, this.paths, this.#owner, now);
+  }
+
+  /** The status with only these jobs and no submits, which costs no more for a long climb than for a short one. */
+  glance(now: number, jobs: Job[] = []): Status {
+    const { climb } = this;
+    const part = { ...climb, jobs: new Map(jobs.map((job) => [job.id, job])), gate: { ...climb.gate, submits: [] } };
+    return statusOf(part, this.paths, this.#owner, now);
   }
 
   /** Returns when another look is worth it. */

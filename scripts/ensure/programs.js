@@ -6,6 +6,7 @@ import { fail, succeeds } from './steps.js';
 const PROGRAMS = [
   { program: 'git', debianPackage: 'git', purposes: ['run', 'test'] },
   { program: 'bwrap', debianPackage: 'bubblewrap', purposes: ['run', 'test'] },
+  { program: 'tmux', debianPackage: 'tmux', purposes: ['test'] },
 ];
 
 /** Installs the missing programs where it has the right to, and otherwise names the command that would. */
