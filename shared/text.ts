@@ -68,3 +68,9 @@ export function duration(seconds: number): string {
     whole < 3600 ? [whole / 60, whole % 60, 'ms'] : [whole / 3600, (whole % 3600) / 60, 'hm'];
   return `${Math.floor(major)}${units[0]}${String(Math.floor(minor)).padStart(2, '0')}${units[1]}`;
 }
+
+/** `512 B`, `3.4 MB`, `2 GB`. */
+export function size(bytes: number): string {
+  const power = Math.min(4, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
+  return `${Number((bytes / 1024 ** power).toFixed(1))} ${['B', 'kB', 'MB', 'GB', 'TB'][power]}`;
+}

@@ -1,13 +1,12 @@
 import { spawn } from 'node:child_process';
-import { oneLine } from '../../shared/text.ts';
-import { readClimb } from '../store/journal-reader.ts';
-import { ownerOf } from '../store/owner.ts';
+import type { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
 import type { ClimbPaths } from '../store/paths.ts';
+import type { Resumption } from '../supervisor/takeover.ts';
 import { bounds } from '../system/bounds.ts';
 import { BelayError } from '../system/errors.ts';
-import { openFile, readText } from '../system/files.ts';
+import { openFile } from '../system/files.ts';
 import { installed } from '../system/installation.ts';
-import { waitFor } from '../system/wait.ts';
 
 export interface SupervisorOption {
   /** Supervise in this process, and not in one that outlives it. */
@@ -16,27 +15,46 @@ export interface SupervisorOption {
 
 export interface Supervised {
   id: string;
+  /** The number of the last event from before this supervisor. */
+  since?: number;
   /** With `foreground`: settles when the supervisor is done, and must be awaited. */
   supervising?: Promise<void>;
 }
 
-export async function startSupervisor(paths: ClimbPaths, { foreground }: SupervisorOption): Promise<Supervised> {
+/** Returns once the supervisor has the climb and the journal says so. */
+export async function startSupervisor(
+  paths: ClimbPaths,
+  { foreground }: SupervisorOption,
+  resumption?: Resumption,
+): Promise<Supervised> {
   if (!foreground) {
-    await spawnSupervisor(paths);
+    await spawnSupervisor(paths, resumption);
     return { id: paths.id };
   }
   const { supervise } = await import('../supervisor/supervise.ts');
-  return { id: paths.id, supervising: supervise(paths) };
+  return new Promise((resolve, reject) => {
+    const onStart = () => queueMicrotask(() => resolve({ id: paths.id, supervising }));
+    const supervising: Promise<void> = supervise(paths, { resumption, onStart });
+    supervising.then(onStart, reject);
+  });
 }
 
-async function spawnSupervisor(paths: ClimbPaths): Promise<void> {
+async function spawnSupervisor(paths: ClimbPaths, resumption: Resumption | undefined): Promise<void> {
   using log = openFile(paths.log, 'a');
-  const argv = [installed('dist/supervisor.js'), paths.home, paths.id];
-  const child = spawn(process.execPath, argv, { cwd: '/', detached: true, stdio: ['ignore', log.fd, log.fd] });
+  const argv = [
+    installed('dist/supervisor.js'),
+    paths.home,
+    paths.id,
+    ...(resumption ? [JSON.stringify(resumption)] : []),
+  ];
+  const child = spawn(process.execPath, argv, { cwd: '/', detached: true, stdio: ['ignore', log.fd, log.fd, 'pipe'] });
   child.on('error', () => {}).unref();
-  const owns = () => ownerOf(paths)?.identity.pid === child.pid;
-  await waitFor(() => owns() || child.exitCode !== null || child.signalCode !== null, bounds.supervisorStartMs);
-  if (owns() || readClimb(paths.journal).ended) return;
-  const cause = oneLine(readText(paths.log)?.trim().split('\n').at(-1) ?? '', 400);
-  throw new BelayError('unavailable', `The supervisor of ${paths.id} did not start. ${cause} See ${paths.log}.`);
+  const pipe = child.stdio[3] as Readable;
+  const timer = setTimeout(() => pipe.destroy(), bounds.supervisorStartMs);
+  const answer = await text(pipe).catch(() => '');
+  clearTimeout(timer);
+  if (answer === '')
+    throw new BelayError('unavailable', `The supervisor of ${paths.id} did not start. See ${paths.log}.`);
+  const failure: Pick<BelayError, 'kind' | 'message'> | null = JSON.parse(answer);
+  if (failure) throw new BelayError(failure.kind, failure.message);
 }

@@ -82,6 +82,26 @@ export function program(): Command {
 
   command('stop <id>', "end a climb's turn and jobs at once", () => import('./commands/stop.ts'), 'stop wide');
 
+  supervising(
+    command(
+      'resume <id>',
+      'go on after a crash, a stop, a failure or an empty budget',
+      () => import('./commands/resume.ts'),
+      'resume wide',
+      'resume wide --detach --budget sleeps=300 --budget hours=+4',
+    ).option('--budget <key=value>', 'a new limit, or with + an addition to it; may be repeated', assignment),
+  );
+
+  command(
+    'gc [id...]',
+    'free the workspaces and artifacts of ended climbs, which can then not be resumed',
+    () => import('./commands/gc.ts'),
+    'gc --dry-run',
+    'gc wide',
+  )
+    .option('--dry-run', 'only say what would be freed')
+    .option('--json', 'print JSON');
+
   return belay;
 }
 
@@ -94,6 +114,12 @@ function examples(lines: string[]): string {
 function seconds(text: string): number {
   if (/^\d+(\.\d+)?$/.test(text)) return Number(text);
   throw new InvalidArgumentError('It must be a number of seconds, such as 600.');
+}
+
+function assignment(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, key, value = ''] = /^(\w+)=(.+)$/.exec(text) ?? [];
+  if (key) return { ...earlier, [key]: value };
+  throw new InvalidArgumentError('It must be KEY=VALUE, such as sleeps=300.');
 }
 
 function ordinal(text: string): number {

@@ -2,7 +2,7 @@
 
 import type { JobState } from '../../shared/channel.ts';
 import type { Launch } from '../../shared/request.ts';
-import type { Config } from '../config/schema.ts';
+import type { BudgetConfig, Config } from '../config/schema.ts';
 import type { GateEvent, RunResult } from './gate-events.ts';
 
 export const JOURNAL_VERSION = 1;
@@ -101,7 +101,10 @@ export type EventBody =
   | ({ type: 'finishing' } & Ending)
   /** Everything is to end at once. */
   | ({ type: 'halting' } & Ending)
-  | ({ type: 'climb-ended' } & Ending);
+  | ({ type: 'climb-ended' } & Ending)
+  | { type: 'climb-resumed'; limits: Partial<BudgetConfig> }
+  /** `gc` has taken the workspace, so the climb cannot go on. */
+  | { type: 'files-freed' };
 
 /** A line of the journal: `seq` is its number, from 1, and `at` is in milliseconds since 1970. */
 export type Event = EventBody & { seq: number; at: number };

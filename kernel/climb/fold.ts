@@ -3,6 +3,7 @@ import type { Event, EventOf } from './events.ts';
 import { addSubmit, applyGateEvent, openGate } from './gate-fold.ts';
 import { newGate } from './gate-state.ts';
 import { endJob, queueLaunches, startJob } from './jobs.ts';
+import { resume } from './resumption.ts';
 import { queueSetup } from './setup.ts';
 import { type Climb, phaseOf, spentMs } from './state.ts';
 import { acceptCommit, endTurn, newAuthor, startTurn } from './turns.ts';
@@ -48,6 +49,7 @@ function create({ id, config, origin, sandbox, seq, at }: EventOf<'climb-created
     finishing: null,
     halting: null,
     ended: null,
+    freed: false,
   };
 }
 
@@ -80,6 +82,8 @@ function apply(climb: Climb, event: Event): void {
       break;
     case 'turn-started':
       startTurn(author, event);
+      // An author that works beside a measurement can slow either side of it.
+      if (climb.gate.trial?.job && climb.config.compute.kind === 'local') climb.gate.trial.disturbed = true;
       break;
     case 'turn-ended':
       endTurn(climb, event);
@@ -125,6 +129,12 @@ function apply(climb: Climb, event: Event): void {
     case 'climb-ended':
       climb.clock = { spentMs: spentMs(climb, event.at), since: null };
       climb.ended = { outcome: event.outcome, reason: event.reason, at: event.at };
+      break;
+    case 'climb-resumed':
+      resume(climb, event);
+      break;
+    case 'files-freed':
+      climb.freed = true;
       break;
     default:
       applyGateEvent(climb, event);

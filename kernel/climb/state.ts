@@ -35,6 +35,7 @@ export interface Climb {
   finishing: Ending | null;
   halting: Ending | null;
   ended: (Ending & { at: number }) | null;
+  freed: boolean;
 }
 
 /** Why a turn with a new number starts. */
@@ -53,6 +54,7 @@ export interface News {
   jobs: LaunchJob[];
   submits: Submit[];
   notes: string[];
+  resumed: boolean;
 }
 
 export interface Author {

@@ -4,7 +4,7 @@ import { bounds } from '../system/bounds.ts';
 import type { Ending, EventOf, TurnExit } from './events.ts';
 import type { Author, Climb, LiveTurn, News } from './state.ts';
 
-const noNews = (): News => ({ jobs: [], submits: [], notes: [] });
+const noNews = (): News => ({ jobs: [], submits: [], notes: [], resumed: false });
 export const noStrikes = (): Author['strikes'] => ({ refusals: 0, nudges: 0, crashes: 0 });
 
 export function newAuthor(): Author {
@@ -43,6 +43,7 @@ function joined(older: News, newer: News): News {
     jobs: [...older.jobs, ...newer.jobs],
     submits: [...older.submits, ...newer.submits],
     notes: [...older.notes, ...newer.notes],
+    resumed: older.resumed || newer.resumed,
   };
 }
 

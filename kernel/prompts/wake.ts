@@ -38,6 +38,7 @@ function wakeText(climb: Climb, now: number, tails: Tails): string {
       reason: fence(wake.cause.reason),
       chances: count(bounds.refusedTurns - strikes.refusals, 'more turn'),
     },
+    resumed: wake.news.resumed,
     nudge: wake.cause.kind === 'nudge',
     checkpoint: wake.cause.kind === 'sleep' && jobs.length + submits.length === 0,
     verdicts: submits.map(verdictView),

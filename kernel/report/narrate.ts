@@ -52,6 +52,10 @@ function wordsFor(event: Event, climb: Climb): string | undefined {
       return event.runs ? gateJobEnding(event, climb) : jobEnding(event);
     case 'finishing':
       return `finishing: ${oneLine(event.reason, 400)}`;
+    case 'climb-resumed':
+      return ['resumed', ...Object.entries(event.limits).map(([name, limit]) => `${name} is now ${limit}`)].join('; ');
+    case 'files-freed':
+      return 'gc freed the workspace';
     case 'halting':
       return 'ending the turn and the jobs';
     case 'climb-ended':

@@ -25,6 +25,7 @@ export class Journal implements Disposable {
   readonly #file: OpenFile;
   readonly #lock: Lock;
   #bytes: number;
+  #closed = false;
 
   constructor(path: string, lock: Lock) {
     // A supervisor on another host may be frozen rather than dead. A new file under the old name leaves
@@ -44,6 +45,8 @@ export class Journal implements Disposable {
 
   /** Returns once the events are on disk and in `climb`. If it throws, they are in neither. */
   append(...bodies: EventBody[]): void {
+    // Its descriptor's number may belong to another file by now.
+    if (this.#closed) throw new Error('the journal is closed');
     this.#lock.assertHeld();
     const events = stamp(bodies, this.climb.seq);
     const lines = Buffer.from(events.map(encodeLine).join(''));
@@ -60,6 +63,7 @@ export class Journal implements Disposable {
   }
 
   [Symbol.dispose](): void {
+    this.#closed = true;
     this.#file[Symbol.dispose]();
   }
 }

@@ -20,27 +20,33 @@ export function isClimbId(id: string): boolean {
 /** Where everything of one climb lives. Only `workspace`, `authorHome` and `channel` are the author's to write. */
 export function climbPaths(home: string, id: string) {
   const root = join(home, 'climbs', id);
+  const disposable = {
+    layers: join(root, 'layers'),
+    workspace: join(root, 'workspace'),
+    authorHome: join(root, 'home'),
+    channel: join(root, 'channel'),
+    /** What the setup kept, below `tree` and `home`, and what turns have written over it. */
+    kept: join(root, 'kept'),
+    keptChanges: join(root, 'kept-changes'),
+    /** Short-lived folders, each for one sandbox, and those waiting to be removed. */
+    scratch: join(root, 'scratch'),
+    trash: join(root, 'trash'),
+    literals: join(root, 'variables.json'),
+    reserve: join(root, 'reserve'),
+  };
   return {
+    ...disposable,
+    /** What `gc` frees. */
+    disposable: Object.values(disposable),
     id,
     home,
     root,
     journal: join(root, 'journal.jsonl'),
-    literals: join(root, 'variables.json'),
     log: join(root, 'supervisor.log'),
     owners: join(root, 'owners'),
     inbox: join(root, 'inbox'),
     store: join(root, 'store.git'),
-    layers: join(root, 'layers'),
-    workspace: join(root, 'workspace'),
-    authorHome: join(root, 'home'),
-    /** What the setup kept, below `tree` and `home`, and what turns have written over it. */
-    kept: join(root, 'kept'),
-    keptChanges: join(root, 'kept-changes'),
-    channel: join(root, 'channel'),
     runner: join(root, 'runner.sh'),
-    /** Short-lived folders, each for one sandbox, and those waiting to be removed. */
-    scratch: join(root, 'scratch'),
-    trash: join(root, 'trash'),
     job: (job: string) => join(root, 'jobs', job),
     run: (run: number) => join(root, 'turns', String(run)),
   };

@@ -15,9 +15,10 @@ import { Layers } from '../snapshot/layers.ts';
 import { Snapshots } from '../snapshot/snapshots.ts';
 import type { Journal } from '../store/journal.ts';
 import type { ClimbPaths } from '../store/paths.ts';
+import { spendReserve } from '../store/reserve.ts';
 import { readJson } from '../system/files.ts';
 import { Hints } from '../system/hints.ts';
-import { Faults } from './faults.ts';
+import { Faults, isDiskFull } from './faults.ts';
 import { Tasks } from './tasks.ts';
 
 /** What effects work with. */
@@ -45,7 +46,7 @@ export class Context implements Disposable {
     this.climb = climb;
     this.#journal = journal;
     this.literals = readJson(paths.literals) ?? {};
-    this.faults = new Faults(climb, (event) => this.record(event));
+    this.faults = new Faults(paths, climb, (event) => this.record(event));
     this.tasks = new Tasks(this.hints.give, (error) => this.faults.report(error, this.signal));
     this.sandbox = openSandbox(climb.sandbox, paths.home);
     this.snapshots = new Snapshots(paths, this.sandbox, climb);
@@ -73,7 +74,15 @@ export class Context implements Disposable {
 
   record(...events: EventBody[]): void {
     if (events.length === 0) return;
-    this.#journal.append(...events);
+    try {
+      this.#journal.append(...events);
+    } catch (error) {
+      if (!isDiskFull(error)) throw error;
+      // What has happened must still be recorded. Nothing more should.
+      spendReserve(this.paths);
+      this.#journal.append(...events);
+      this.faults.report(error, this.signal);
+    }
     if (this.climb.halting) this.#abort.abort();
     this.hints.give();
   }

@@ -2,18 +2,22 @@ import { oneLine } from '../../shared/text.ts';
 import type { Ending, EventBody } from '../climb/events.ts';
 import type { Climb } from '../climb/state.ts';
 import { Superseded } from '../store/lock.ts';
+import type { ClimbPaths } from '../store/paths.ts';
+import { spendReserve } from '../store/reserve.ts';
 import { BelayError, codeOf, messageOf } from '../system/errors.ts';
 
 const FAULTS_WHILE_HALTING = 20;
 
 /** What becomes of an effect that throws: the climb halts with the cause, or else the supervisor gives up. */
 export class Faults {
+  readonly #paths: ClimbPaths;
   readonly #climb: Climb;
   readonly #record: (event: EventBody) => void;
   #count = 0;
   #fatal: { error: unknown } | undefined;
 
-  constructor(climb: Climb, record: (event: EventBody) => void) {
+  constructor(paths: ClimbPaths, climb: Climb, record: (event: EventBody) => void) {
+    this.#paths = paths;
     this.#climb = climb;
     this.#record = record;
   }
@@ -22,7 +26,8 @@ export class Faults {
     if (signal.aborted && error instanceof Error && error.name === 'AbortError') return;
     try {
       if (error instanceof Superseded || ++this.#count > FAULTS_WHILE_HALTING) throw error;
-      if (!(error instanceof BelayError) && !isDiskFull(error)) console.error(error);
+      if (isDiskFull(error)) spendReserve(this.#paths);
+      else if (!(error instanceof BelayError)) console.error(error);
       if (!this.#climb.halting && !this.#climb.ended)
         this.#record({ type: 'halting', ...endingOf(error, this.#climb.id) });
     } catch (fatal) {

@@ -1,4 +1,3 @@
-import { hostname } from 'node:os';
 import { type Action, decide } from '../climb/decide.ts';
 import { Journal } from '../store/journal.ts';
 import { Lock } from '../store/lock.ts';
@@ -11,18 +10,26 @@ import { readInbox, watchInbox } from './inbox.ts';
 import { runJobs } from './jobs.ts';
 import { prepare } from './prepare.ts';
 import { accept, takeLastTree, updateBranch } from './submits.ts';
+import { type Resumption, takeOver } from './takeover.ts';
 import { endTurn, startTurn, watchTurn } from './turns.ts';
 
+export interface SuperviseOptions {
+  /** Without it, an ended climb stays ended. */
+  resumption?: Resumption;
+  onStart?(): void;
+}
+
 /** Supervises a climb in this process until it ends. */
-export async function supervise(paths: ClimbPaths): Promise<void> {
+export async function supervise(paths: ClimbPaths, { resumption, onStart }: SuperviseOptions = {}): Promise<void> {
   using lock = new Lock(paths);
   using journal = new Journal(paths.journal, lock);
-  if (journal.climb.ended) return;
+  if (journal.climb.ended && !resumption) return;
+  const opening = takeOver(paths, journal.climb, lock, resumption);
   using context = new Context(paths, journal);
   using _watcher = watchInbox(context);
   using _tidying = tidy(context);
-  const downSince = lock.previous?.lastSeenAt ?? null;
-  context.record({ type: 'supervisor-started', host: hostname(), pid: process.pid, downSince });
+  context.record(...opening);
+  onStart?.();
 
   while (!context.climb.ended) {
     lock.assertHeld();

@@ -1,0 +1,82 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { Journal } from '../store/journal.ts';
+import { readClimb } from '../store/journal-reader.ts';
+import { Lock } from '../store/lock.ts';
+import { belayHome, type ClimbPaths, climbIds, climbPaths, findClimb } from '../store/paths.ts';
+import { spendReserve } from '../store/reserve.ts';
+import { bounds } from '../system/bounds.ts';
+import { BelayError } from '../system/errors.ts';
+import { exec } from '../system/exec.ts';
+import { listFolder, statOf } from '../system/files.ts';
+import { removeTrees } from '../system/remove.ts';
+import type { HomeOption } from './options.ts';
+
+/** A start or a probe that is older than this, and still unfinished, has died. */
+const ABANDONED_MS = 3_600_000;
+
+export interface GcOptions extends HomeOption {
+  /** Default: every climb, and what dead starts left behind. */
+  ids?: string[];
+  dryRun?: boolean;
+}
+
+export interface Freed {
+  /** Null for leftovers that belong to no climb. */
+  id: string | null;
+  bytes: number;
+  /** Why it was left alone. */
+  skipped: string | null;
+}
+
+/** Frees the disk that ended climbs hold. Their journals, stores, logs and reports stay, so diffs do too. */
+export async function gc({ ids, dryRun = false, ...options }: GcOptions = {}): Promise<Freed[]> {
+  const home = belayHome(options.home);
+  const climbs = ids?.length ? ids.map((id) => findClimb(id, home)) : climbIds(home).map((id) => climbPaths(home, id));
+  const freed: Freed[] = [];
+  for (const paths of climbs) freed.push(await freeClimb(paths, dryRun));
+  if (!ids?.length) freed.push({ id: null, bytes: await free(leftovers(home), dryRun), skipped: null });
+  return freed.filter(({ bytes, skipped }) => bytes > 0 || skipped);
+}
+
+async function freeClimb(paths: ClimbPaths, dryRun: boolean): Promise<Freed> {
+  const { id } = paths;
+  const open = { id, bytes: 0, skipped: 'it has not ended' };
+  try {
+    if (!readClimb(paths.journal).ended) return open;
+    const trees = paths.disposable.filter((path) => existsSync(path));
+    if (dryRun || trees.length === 0) return { id, bytes: await free(trees, true), skipped: null };
+    // On a full disk, this makes the room that the lock needs.
+    spendReserve(paths);
+    // Under the lock, no resume can begin; once the journal says so, none ever will.
+    using lock = new Lock(paths);
+    using journal = new Journal(paths.journal, lock);
+    if (!journal.climb.ended) return open;
+    if (!journal.climb.freed) journal.append({ type: 'files-freed' });
+    return { id, bytes: await free(trees, false), skipped: null };
+  } catch (error) {
+    if (!(error instanceof BelayError)) throw error;
+    return { id, bytes: 0, skipped: error.message };
+  }
+}
+
+function leftovers(home: string): string[] {
+  const within = (folder: string) => listFolder(join(home, folder)).map((name) => join(home, folder, name));
+  const unborn = listFolder(join(home, 'climbs'))
+    .map((id) => climbPaths(home, id))
+    .filter(({ journal, owners }) => !existsSync(journal) && !existsSync(owners));
+  const drafts = within('demo').filter((path) => /\/draft-[^/]*$/.test(path));
+  const candidates = [...within('probes'), ...drafts, ...unborn.map(({ root }) => root)];
+  return candidates.filter((path) => Date.now() - (statOf(path)?.mtimeMs ?? Date.now()) > ABANDONED_MS);
+}
+
+async function free(trees: string[], dryRun: boolean): Promise<number> {
+  if (trees.length === 0) return 0;
+  // What du may not enter goes uncounted, and is still removed.
+  const { stdout } = await exec(['du', '-scB1', '--files0-from=-'], {
+    input: trees.join('\0'),
+    timeoutMs: bounds.gitMs,
+  });
+  if (!dryRun) await removeTrees(trees);
+  return Number(/(\d+)\ttotal\n$/.exec(stdout.toString())?.[1] ?? 0);
+}

@@ -1,0 +1,17 @@
+import { printable, size } from '../../../shared/text.ts';
+import { gc } from '../../api/gc.ts';
+import { EXIT } from '../exit-codes.ts';
+import { print, printJson, remark } from '../output.ts';
+
+export default async function collect(ids: string[], { dryRun, json }: { dryRun?: boolean; json?: boolean }) {
+  const freed = await gc({ ids, dryRun });
+  if (json) return printJson(freed).then(() => EXIT.done);
+  const verb = dryRun ? 'would free' : 'freed';
+  for (const { id, bytes, skipped } of freed) {
+    await (skipped
+      ? remark(printable(`${id}: left alone: ${skipped}`))
+      : print(`${id ?? 'leftovers'}: ${verb} ${size(bytes)}`));
+  }
+  await print(`${verb} ${size(freed.reduce((sum, { bytes }) => sum + bytes, 0))} in all`);
+  return EXIT.done;
+}
