@@ -1,12 +1,17 @@
 export type { Budget, JobState, Meter } from '../../shared/channel.ts';
 export type { Event, Outcome } from '../climb/events.ts';
+export type { MarkdownOptions } from '../report/document/markdown.ts';
+export { type ReportFormat, renderReport } from '../report/document/render.ts';
+export type * from '../report/document/report.ts';
 export type { JobStatus, Status, SubmitStatus } from '../report/status.ts';
 export { BelayError, type ErrorKind } from '../system/errors.ts';
 export { demoRepository } from './demo.ts';
+export { type DiffOptions, diff } from './diff.ts';
 export { events, type FollowOptions, follow, type Happening } from './follow.ts';
 export { type Freed, type GcOptions, gc } from './gc.ts';
 export { type LogPiece, type LogsOptions, logs } from './logs.ts';
 export type { HomeOption } from './options.ts';
+export { report } from './report.ts';
 export { type ResumeOptions, resume } from './resume.ts';
 export { type StartOptions, start } from './start.ts';
 export { type Damaged, list, type StatusOptions, status } from './status.ts';

@@ -80,6 +80,24 @@ export function program(): Command {
     'events wide --follow',
   ).option('-f, --follow', 'go on until the climb ends');
 
+  command(
+    'diff <id>',
+    'print the patch from the original to best',
+    () => import('./commands/diff.ts'),
+    'diff wide | git apply',
+    'diff wide --submit 2',
+  ).option('--submit <number>', "one submit's change instead, whatever its verdict", ordinal);
+
+  command(
+    'report <id>',
+    'print what a climb found and what it spent',
+    () => import('./commands/report.ts'),
+    'report wide',
+    'report wide --format html > wide.html',
+  )
+    .addOption(new Option('--format <format>', 'what to print').choices(['md', 'html', 'tsv', 'json']).default('md'))
+    .option('--max-bytes <number>', 'cap the Markdown, dropping diffs first', ordinal);
+
   command('stop <id>', "end a climb's turn and jobs at once", () => import('./commands/stop.ts'), 'stop wide');
 
   supervising(

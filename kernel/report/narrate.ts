@@ -2,15 +2,17 @@ import { count, duration, oneLine, printable } from '../../shared/text.ts';
 import type { Event, EventOf } from '../climb/events.ts';
 import type { Climb } from '../climb/state.ts';
 import { describeExit } from '../climb/turns.ts';
+import { belayHome, type ClimbPaths, climbPaths } from '../store/paths.ts';
+import { whereabouts } from './document/saved.ts';
 import { gateJobEnding, narrateGate } from './narrate-gate.ts';
 
 /** An event in words, safe for a terminal. `climb` already includes it. Some events say nothing. */
-export function narrate(event: Event, climb: Climb): string | undefined {
-  const words = wordsFor(event, climb);
+export function narrate(event: Event, climb: Climb, paths = climbPaths(belayHome(), climb.id)): string | undefined {
+  const words = wordsFor(event, climb, paths);
   return words && printable(words);
 }
 
-function wordsFor(event: Event, climb: Climb): string | undefined {
+function wordsFor(event: Event, climb: Climb, paths: ClimbPaths): string | undefined {
   switch (event.type) {
     case 'climb-created':
       return `climb ${event.id} of ${event.origin.location}\n${grants(climb)}`;
@@ -59,7 +61,7 @@ function wordsFor(event: Event, climb: Climb): string | undefined {
     case 'halting':
       return 'ending the turn and the jobs';
     case 'climb-ended':
-      return `climb ${climb.id} ended, ${event.outcome}: ${event.reason}`;
+      return `climb ${climb.id} ended, ${event.outcome}: ${event.reason}\n${whereabouts(climb, paths)}`;
     default:
       return narrateGate(event, climb);
   }

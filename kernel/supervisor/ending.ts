@@ -1,5 +1,13 @@
+import { rmSync } from 'node:fs';
+import { budgetOf } from '../climb/budget.ts';
+import type { Ending } from '../climb/events.ts';
+import { fold } from '../climb/fold.ts';
 import { openLaunches } from '../climb/state.ts';
+import { buildReport } from '../report/document/build.ts';
+import { renderReport } from '../report/document/render.ts';
+import { reportFile } from '../report/document/saved.ts';
 import { emptyTrash, throwAway } from '../store/trash.ts';
+import { replaceFile } from '../system/files.ts';
 import type { Context } from './context.ts';
 
 const TIDY_MS = 5000;
@@ -28,10 +36,24 @@ export async function end(context: Context): Promise<void> {
   throwAway(paths, paths.layers);
   await emptyTrash(paths).catch(reportOnly);
   const ending = climb.halting ?? climb.finishing;
-  if (ending) context.record({ type: 'climb-ended', ...ending });
+  if (!ending) return;
+  await saveReports(context, ending).catch(reportOnly);
+  // A stop may have come meanwhile. The loop then asks again, and the reports get the new ending.
+  if (ending === (climb.halting ?? climb.finishing)) context.record({ type: 'climb-ended', ...ending });
 }
 
-/** Trash that will not go costs only space. */
+/** They are written before the end is recorded, so that whoever sees the end finds them. */
+async function saveReports({ climb, paths }: Context, ending: Ending): Promise<void> {
+  const formats = ['md', 'html'] as const;
+  // Those of an ending before a `resume` must not pass for these.
+  for (const format of formats) rmSync(reportFile(paths, format), { force: true });
+  const at = Date.now();
+  const ended = fold({ ...climb }, { type: 'climb-ended', ...ending, seq: climb.seq + 1, at });
+  const report = await buildReport(ended, paths, budgetOf(ended, at));
+  for (const format of formats) replaceFile(reportFile(paths, format), renderReport(report, format));
+}
+
+/** Trash that will not go costs only space, and `belay report` can make a report again. */
 function reportOnly(error: unknown): void {
   console.error(error);
 }

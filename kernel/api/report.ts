@@ -1,0 +1,10 @@
+import { buildReport } from '../report/document/build.ts';
+import type { Report } from '../report/document/report.ts';
+import type { HomeOption } from './options.ts';
+import { ClimbView } from './view.ts';
+
+/** What a climb has found so far, open or ended. `renderReport` makes text of it. */
+export async function report(id: string, options: HomeOption = {}): Promise<Report> {
+  using view = new ClimbView(id, options).refresh();
+  return await buildReport(view.climb, view.paths, view.status().budget);
+}

@@ -1,0 +1,105 @@
+import type { Budget } from '../../../shared/channel.ts';
+import { printable } from '../../../shared/text.ts';
+import type { Arm } from '../../climb/gate-events.ts';
+import type { Submit } from '../../climb/gate-state.ts';
+import { type Climb, isGateJob, type LaunchJob, launchJobs, phaseOf } from '../../climb/state.ts';
+import type { ClimbPaths } from '../../store/paths.ts';
+import { DiffReader } from './diffs.ts';
+import { branchReport, caveatsOf, headlineOf } from './headline.ts';
+import type { LaunchReport, Report, SubmitReport } from './report.ts';
+import { endingReason, masker, withoutCredentials, withoutOutput } from './withhold.ts';
+
+/** The report of a climb in any state. Each field is picked by name, so that nothing private comes along. */
+export async function buildReport(climb: Climb, paths: ClimbPaths, budget: Budget): Promise<Report> {
+  const { gate, base, config, ended } = climb;
+  const { benchmark } = config;
+  const mask = masker(config, paths);
+  const clean = (text: string) => mask(printable(text));
+  const kernelWords = (text: string) => clean(withoutCredentials(withoutOutput(text)));
+  const memory = memoryOf(climb);
+
+  // Where there is not room for all, the diffs that made best come first.
+  const reader = new DiffReader(paths, mask);
+  const diff = base && gate.best ? await reader.read(base.tree, gate.best.tree) : null;
+  const accepted = ({ verdict }: Submit) => Number(verdict?.verdict === 'accepted');
+  const submits: SubmitReport[] = [];
+  for (const submit of gate.submits.toSorted((a, b) => accepted(b) - accepted(a))) {
+    const { number, verdict } = submit;
+    submits[number - 1] = {
+      number,
+      message: clean(submit.message),
+      verdict: verdict?.verdict ?? null,
+      reason: verdict && kernelWords(verdict.reason),
+      pairs: submit.pairs.length,
+      estimate: verdict?.estimate ?? null,
+      commit: verdict?.commit ?? null,
+      at: iso(verdict?.at ?? submit.at),
+      last: submit.last,
+      memory_gb: memory.get(`submit${number} candidate`) ?? null,
+      diff: await reader.read(submit.against.tree, submit.tree),
+    };
+  }
+
+  const headline = headlineOf(climb);
+  return {
+    id: climb.id,
+    goal: clean(config.goal),
+    repository: printable(withoutCredentials(climb.origin.location)),
+    state: phaseOf(climb),
+    outcome: ended?.outcome ?? null,
+    reason: ended && kernelWords(endingReason(climb, ended)),
+    created_at: iso(climb.createdAt),
+    ended_at: ended && iso(ended.at),
+    base: base?.commit ?? null,
+    metric: benchmark
+      ? {
+          name: benchmark.metric,
+          unit: gate.baseline?.unit ?? '',
+          direction: benchmark.direction,
+          seeded: benchmark.seeded,
+          confidence: 100 * (1 - benchmark.alpha),
+        }
+      : null,
+    baseline: gate.baseline && { value: gate.baseline.value, memory_gb: memory.get('baseline best') ?? null },
+    headline: { ...headline, text: kernelWords(headline.text) },
+    caveats: caveatsOf(climb),
+    warnings: climb.warnings.map(kernelWords),
+    branch: branchReport(climb),
+    submits,
+    launches: launchJobs(climb).map((job) => launchReport(job, clean)),
+    left_out: { paths: gate.lastTree?.leftOut.map(clean) ?? [], count: gate.lastTree?.leftOutCount ?? 0 },
+    turns: climb.author.turn,
+    budget,
+    author_report: climb.report && clean(climb.report),
+    diff,
+  };
+}
+
+const iso = (ms: number) => new Date(ms).toISOString();
+
+function launchReport(job: LaunchJob, clean: (text: string) => string): LaunchReport {
+  const { id, state, result, startedAt } = job;
+  const { why } = job.spec.launch;
+  return {
+    id,
+    state,
+    metric: result?.metric ?? null,
+    seconds: result?.seconds ?? null,
+    ended_at: result && startedAt !== null ? iso(startedAt + result.seconds * 1000) : null,
+    why: why ? clean(why) : null,
+  };
+}
+
+/** The most memory that each arm of each trial reported, in gigabytes. A gate job's id starts with its trial. */
+function memoryOf({ jobs }: Climb): Map<`${string} ${Arm}`, number> {
+  const peaks = new Map<`${string} ${Arm}`, number>();
+  for (const job of jobs.values()) {
+    if (!isGateJob(job) || job.spec.work.task !== 'measure') continue;
+    for (const run of job.result?.runs ?? []) {
+      const reading = 'readings' in run ? run.readings.peak_vram_mb : undefined;
+      const key = `${job.id.split('.')[0]} ${run.arm}` as const;
+      if (reading && 'value' in reading) peaks.set(key, Math.max(peaks.get(key) ?? 0, reading.value / 1024));
+    }
+  }
+  return peaks;
+}

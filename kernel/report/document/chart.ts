@@ -1,0 +1,113 @@
+// Where the marks of the page's charts go. The template draws them.
+import { duration, figure } from '../../../shared/text.ts';
+import type { Estimate } from '../../climb/statistics.ts';
+import type { Report } from './report.ts';
+import { domainOf, scale, ticks } from './scale.ts';
+import { intervalWords } from './words.ts';
+
+const PLOT = { left: 72, right: 884, top: 14, bottom: 296 };
+const LAUNCHES_DRAWN = 1500;
+
+interface Point {
+  kind: 'baseline' | 'accepted' | 'rejected' | 'final' | 'launch';
+  seconds: number;
+  value: number;
+  range?: number[];
+  label: string;
+}
+
+/** The metric over time. There is none without a baseline and something to set beside it. */
+export function metricChart(report: Report) {
+  const points = pointsOf(report);
+  if (points.length < 2) return undefined;
+  const values = (...kinds: Point['kind'][]) => points.filter(({ kind }) => kinds.includes(kind)).map((p) => p.value);
+  const ends = points.flatMap(({ range }) => range ?? []);
+  const domain = domainOf(values('baseline', 'accepted', 'final'), [...values('rejected', 'launch'), ...ends]);
+  const span = Math.max(1, ...points.map(({ seconds }) => seconds));
+  const x = scale([0, span], [PLOT.left + 14, PLOT.right - 14]);
+  const y = scale(domain, [PLOT.bottom, PLOT.top]);
+  const steps = points.filter(({ kind }) => kind === 'baseline' || kind === 'accepted');
+  const [unit, unitSeconds] = span > 3 * 3600 ? ['h', 3600] : span > 180 ? ['m', 60] : ['s', 1];
+  const marks = points.map(({ kind, seconds, value, range, label }) => ({
+    kind,
+    x: x(seconds),
+    y: y(value),
+    shape: value > domain[1] ? SHAPES.above : value < domain[0] ? SHAPES.below : SHAPES[kind],
+    whisker: range
+      ? range.map((end) => `M${x(seconds) - 4} ${y(end)}h8`).join('') + stem(x(seconds), range.map(y))
+      : '',
+    label: `${label}: ${figure(value)}, after ${duration(seconds)}`,
+  }));
+  return {
+    ...PLOT,
+    rows: ticks(domain).map((value) => ({ y: y(value), text: figure(value, 8) })),
+    columns: ticks([0, span / unitSeconds]).map((time) => ({ x: x(time * unitSeconds), text: figure(time) + unit })),
+    line: `${steps.map((p, index) => `${index ? 'H' : 'M'}${x(p.seconds)}${index ? 'V' : ' '}${y(p.value)}`).join('')}H${x(span)}`,
+    marks,
+    legend: Object.entries(LEGEND)
+      .filter(([kind]) => points.some((point) => point.kind === kind))
+      .map(([kind, text]) => ({ kind, text, shape: SHAPES[kind as Point['kind']] })),
+    offScale: points.some(({ value }) => value < domain[0] || value > domain[1]),
+  };
+}
+
+/** Draws each submit's gain and interval on one scale, in a box 160 wide. */
+export function gainPlotter({ submits }: Report) {
+  const estimates = submits.flatMap(({ estimate }) => estimate ?? []);
+  const accepted = submits.flatMap(({ verdict, estimate }) =>
+    verdict === 'accepted' && estimate ? estimate.gain : [],
+  );
+  const reached = estimates.flatMap(({ gain, interval }) => interval ?? gain);
+  const x = scale(domainOf([0, ...accepted], reached), [6, 154]);
+  return ({ gain, interval }: Estimate) => {
+    const [from, to] = (interval ?? [gain, gain]).map(x);
+    return { zero: x(0), at: x(gain), from, to };
+  };
+}
+
+const stem = (x: number, [from, to]: number[]) => `M${x} ${from}V${to}`;
+const circle = (r: number) => `M${-r} 0a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
+
+const SHAPES = {
+  baseline: 'M-4.5-4.5h9v9h-9z',
+  accepted: circle(5),
+  rejected: circle(4),
+  final: 'M0-7l7 7l-7 7l-7-7z',
+  launch: circle(2.8),
+  above: 'M0-5l5 8h-10z',
+  below: 'M0 5l5-8h-10z',
+};
+
+const LEGEND: Record<Point['kind'], string> = {
+  baseline: 'Baseline',
+  accepted: 'Accepted',
+  rejected: 'Rejected',
+  final: 'Final measurement',
+  launch: "The author's exploration, unchecked",
+};
+
+/** In the order of drawing, so that Belay's own measurements lie on top. */
+function pointsOf({ metric, baseline, submits, launches, headline, created_at, ended_at }: Report): Point[] {
+  if (!metric || !baseline) return [];
+  const since = (time: string) => (Date.parse(time) - Date.parse(created_at)) / 1000;
+  const measured = ({ best, candidate, interval }: Estimate) => ({
+    value: candidate,
+    range: interval?.map((gain) => (metric.direction === 'min' ? best - gain : best + gain)),
+  });
+  const explored = launches.flatMap(({ id, metric: value, ended_at: at }): Point[] =>
+    value === null || at === null ? [] : [{ kind: 'launch', seconds: since(at), value, label: `Launch ${id}` }],
+  );
+  const stride = Math.ceil(explored.length / LAUNCHES_DRAWN);
+  const points = explored.filter((_, index) => index % stride === 0);
+  points.push({ kind: 'baseline', seconds: 0, value: baseline.value, label: 'Baseline' });
+  for (const { number, verdict, estimate, at } of submits) {
+    if (!estimate || !verdict || verdict === 'error') continue;
+    const label = `Submit ${number}, ${verdict} (gain ${figure(estimate.gain, 3)}; interval ${intervalWords(estimate)})`;
+    points.push({ kind: verdict, seconds: since(at), ...measured(estimate), label });
+  }
+  if (headline.estimate) {
+    const seconds = ended_at ? since(ended_at) : Math.max(...points.map((point) => point.seconds));
+    points.push({ kind: 'final', seconds, ...measured(headline.estimate), label: 'Final measurement' });
+  }
+  return points;
+}

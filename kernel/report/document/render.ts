@@ -1,0 +1,20 @@
+import { html } from './html.ts';
+import { type MarkdownOptions, markdown } from './markdown.ts';
+import type { Report } from './report.ts';
+import { tsv } from './tsv.ts';
+
+export type ReportFormat = 'md' | 'html' | 'tsv' | 'json';
+
+/** A report as the text of a file. `maxBytes` caps Markdown only. */
+export function renderReport(report: Report, format: ReportFormat, options: MarkdownOptions = {}): string {
+  switch (format) {
+    case 'md':
+      return markdown(report, options);
+    case 'html':
+      return html(report);
+    case 'tsv':
+      return tsv(report);
+    case 'json':
+      return `${JSON.stringify(report)}\n`;
+  }
+}

@@ -1,0 +1,100 @@
+// What a report holds, and what `belay report --format json` prints. Times are ISO 8601.
+import type { Budget, JobState } from '../../../shared/channel.ts';
+import type { Outcome } from '../../climb/events.ts';
+import type { Phase } from '../../climb/state.ts';
+import type { Estimate } from '../../climb/statistics.ts';
+import type { SubmitStatus } from '../status.ts';
+
+export interface Report {
+  id: string;
+  goal: string;
+  repository: string;
+  state: Phase;
+  outcome: Outcome | null;
+  reason: string | null;
+  created_at: string;
+  ended_at: string | null;
+  /** The commit that the climb started from. */
+  base: string | null;
+  metric: Metric | null;
+  baseline: Measured | null;
+  headline: Headline;
+  /** What a reader should know before trusting the headline. */
+  caveats: string[];
+  warnings: string[];
+  branch: BranchReport;
+  submits: SubmitReport[];
+  launches: LaunchReport[];
+  /** The first of the author's last changes that were outside the scope, and their number. */
+  left_out: { paths: string[]; count: number };
+  turns: number;
+  budget: Budget;
+  /** The author's closing words, which nobody has checked. */
+  author_report: string | null;
+  /** From the original to best. Null where they are the same. */
+  diff: Diff | null;
+}
+
+export interface Metric {
+  name: string;
+  unit: string;
+  direction: 'min' | 'max';
+  seeded: boolean;
+  /** Of every interval, in percent. */
+  confidence: number;
+}
+
+export interface Measured {
+  value: number;
+  /** Known where `require` names `peak_vram_mb`. */
+  memory_gb: number | null;
+}
+
+export interface Headline {
+  /**
+   * `confirmed`, `unconfirmed`: what the final measurement found. `unverified`: submits were accepted, but there is
+   * no final measurement. `unchanged`: best is the original. `unmeasured`: there is no benchmark.
+   */
+  kind: 'confirmed' | 'unconfirmed' | 'unverified' | 'unchanged' | 'unmeasured' | 'no-baseline';
+  title: string;
+  text: string;
+  /** The original against the final best, on fresh seeds. */
+  estimate: Estimate | null;
+}
+
+export interface BranchReport {
+  name: string;
+  /** `behind`: it does not hold best. `in-store`: the repository is a URL, so only Belay's store has the branch. */
+  state: 'none' | 'written' | 'behind' | 'in-store';
+  /** Best's commit, unless that is the original. */
+  commit: string | null;
+}
+
+export interface SubmitReport extends SubmitStatus {
+  /** When it got its verdict or, without one, when it was sent. */
+  at: string;
+  /** Whether it is the last tree, which finishing sent to the gate. */
+  last: boolean;
+  memory_gb: number | null;
+  /** From the best of its time. Null where they are the same. */
+  diff: Diff | null;
+}
+
+/** The author's exploration: one run each, of a command that the author chose. */
+export interface LaunchReport {
+  id: string;
+  state: JobState;
+  metric: number | null;
+  seconds: number | null;
+  ended_at: string | null;
+  why: string | null;
+}
+
+/** A diff for reading. `belay diff` gives the exact one. */
+export interface Diff {
+  /** Null if the store could not be read. */
+  stat: { files: number; insertions: number; deletions: number } | null;
+  text: string;
+  /** Whether `text` lacks its end, or all of it. */
+  cut: boolean;
+}
