@@ -33,9 +33,7 @@ export function metricChart(report: Report) {
     x: x(seconds),
     y: y(value),
     shape: value > domain[1] ? SHAPES.above : value < domain[0] ? SHAPES.below : SHAPES[kind],
-    whisker: range
-      ? range.map((end) => `M${x(seconds) - 4} ${y(end)}h8`).join('') + stem(x(seconds), range.map(y))
-      : '',
+    whisker: range ? whisker(x(seconds), range.map(y), within(domain, range).map(y)) : '',
     label: `${label}: ${figure(value)}, after ${duration(seconds)}`,
   }));
   return {
@@ -58,14 +56,24 @@ export function gainPlotter({ submits }: Report) {
     verdict === 'accepted' && estimate ? estimate.gain : [],
   );
   const reached = estimates.flatMap(({ gain, interval }) => interval ?? gain);
-  const x = scale(domainOf([0, ...accepted], reached), [6, 154]);
+  // However far off a loss is, it must lie plainly on the other side of zero.
+  const loss = reached.some((end) => end < 0) ? -Math.max(0, ...accepted) / 3 : 0;
+  const domain = domainOf([0, loss, ...accepted], reached);
+  const x = scale(domain, [6, 154]);
   return ({ gain, interval }: Estimate) => {
+    const caps = within(domain, interval ?? []).map((end) => `M${x(end)} 9v10`);
     const [from, to] = (interval ?? [gain, gain]).map(x);
-    return { zero: x(0), at: x(gain), from, to };
+    return { zero: x(0), at: x(gain), whisker: `${caps.join('')}M${from} 14H${to}` };
   };
 }
 
-const stem = (x: number, [from, to]: number[]) => `M${x} ${from}V${to}`;
+/** An interval gets no cap where the scale cuts it, since it does not end there. */
+const within = ([low, high]: [number, number], ends: number[]) => ends.filter((end) => end >= low && end <= high);
+
+function whisker(x: number, [from, to]: number[], caps: number[]): string {
+  return `${caps.map((y) => `M${x - 4} ${y}h8`).join('')}M${x} ${from}V${to}`;
+}
+
 const circle = (r: number) => `M${-r} 0a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
 
 const SHAPES = {
