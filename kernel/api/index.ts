@@ -1,5 +1,6 @@
 export type { Budget, JobState, Meter } from '../../shared/channel.ts';
 export type { Event, Outcome } from '../climb/events.ts';
+export type { CheckResult, Diagnosis } from '../preflight/preflight.ts';
 export type { MarkdownOptions } from '../report/document/markdown.ts';
 export { type ReportFormat, renderReport } from '../report/document/render.ts';
 export type * from '../report/document/report.ts';
@@ -7,6 +8,7 @@ export type { JobStatus, Status, SubmitStatus } from '../report/status.ts';
 export { BelayError, type ErrorKind } from '../system/errors.ts';
 export { demoRepository } from './demo.ts';
 export { type DiffOptions, diff } from './diff.ts';
+export { type DoctorOptions, doctor } from './doctor.ts';
 export { events, type FollowOptions, follow, type Happening } from './follow.ts';
 export { type Freed, type GcOptions, gc } from './gc.ts';
 export { type LogPiece, type LogsOptions, logs } from './logs.ts';

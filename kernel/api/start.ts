@@ -11,6 +11,7 @@ import { createJournal } from '../store/journal.ts';
 import { belayHome, type ClimbPaths, climbPaths, isClimbId } from '../store/paths.ts';
 import { BelayError, codeOf } from '../system/errors.ts';
 import { replaceFile } from '../system/files.ts';
+import { splitLogin } from '../system/git-login.ts';
 import type { HomeOption } from './options.ts';
 import { type Supervised, type SupervisorOption, startSupervisor } from './supervisor.ts';
 
@@ -30,6 +31,8 @@ export async function start(options: StartOptions = {}): Promise<Supervised> {
   const paths = climbPaths(home, options.id ?? newId(origin.location));
   await claimId(paths, origin);
   const { config, literals } = splitLiterals(cleared.config);
+  const { login } = splitLogin(options.repo ?? '');
+  if (login) literals.origin = login;
   replaceFile(paths.literals, JSON.stringify(literals), { flush: true });
   createJournal(paths.journal, [
     { type: 'climb-created', version: JOURNAL_VERSION, id: paths.id, config, origin, sandbox },

@@ -26,6 +26,16 @@ export function program(): Command {
       .addOption(new Option('--detach', 'print the id and return').conflicts('foreground'))
       .option('--foreground', 'supervise in this process, for containers, service managers and batch jobs');
 
+  command(
+    'doctor [repo]',
+    'check the machine, the repository and belay.toml as run does, and start nothing',
+    () => import('./commands/doctor.ts'),
+    'doctor',
+    'doctor ~/model --json',
+  )
+    .option('--config <file>', "the configuration (default: the repository's belay.toml)")
+    .option('--json', 'print JSON');
+
   supervising(
     command(
       'run [repo]',

@@ -1,14 +1,15 @@
-import { readFileSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { readFileSync, realpathSync } from 'node:fs';
+import { dirname, isAbsolute, relative, resolve } from 'node:path';
 import { MEGABYTE } from '../system/bounds.ts';
 import { BelayError, codeOf } from '../system/errors.ts';
+import { isWithin } from '../system/files.ts';
 import { decodeText } from './decode.ts';
 import { parseConfig } from './parse.ts';
 import { belowHome, hostPath } from './paths.ts';
 import type { Config } from './schema.ts';
 
-/** Reads the operator's file. `goal` replaces the one in it. */
-export function loadConfig(file: string, goal?: string): Config {
+/** Reads the operator's file. `goal` replaces the one in it; `repository` is the folder that it is for. */
+export function loadConfig(file: string, goal?: string, repository?: string): Config {
   const text = readOperatorFile(file, 'Write one with `belay init`, or name another with --config.');
   const { goal: inline, goal_file: goalFile, ...keys } = parseConfig(text, file);
   const folder = dirname(resolve(file));
@@ -19,11 +20,25 @@ export function loadConfig(file: string, goal?: string): Config {
   if (!stated?.trim()) {
     throw new BelayError('usage', `${file}: there is no goal. Set goal = "..." or goal_file, or pass --goal.`);
   }
+  const inRepository = repository ? repoMounts(keys.sandbox.mounts, folder, repository) : [];
   for (const table of [keys.sandbox, keys.benchmark?.score]) {
     if (table)
       table.mounts = table.mounts.map((mount) => (belowHome(mount) === undefined ? resolve(folder, mount) : mount));
   }
-  return { ...keys, goal: stated.trim() };
+  return { ...keys, goal: stated.trim(), ...(inRepository.length > 0 ? { repo_mounts: inRepository } : {}) };
+}
+
+/** What a file with only the required keys would give. */
+export function defaultConfig(): Config {
+  return { ...parseConfig('agent = { kind = "command", command = "true" }', 'belay.toml'), goal: '' };
+}
+
+function repoMounts(mounts: string[], folder: string, repository: string): NonNullable<Config['repo_mounts']> {
+  return mounts
+    .filter((mount) => !isAbsolute(mount) && belowHome(mount) === undefined)
+    .map((mount) => resolve(realpathSync(folder), mount))
+    .filter((source) => source !== repository && isWithin(source, repository))
+    .map((source) => ({ path: relative(repository, source), source }));
 }
 
 function readOperatorFile(path: string, remedy: string): string {

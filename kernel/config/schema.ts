@@ -71,6 +71,10 @@ export const fileSchema = v.pipe(
 export type ConfigFile = v.InferOutput<typeof fileSchema>;
 
 /** `belay.toml` with its defaults filled in, its goal read and its paths resolved. */
-export type Config = Omit<ConfigFile, 'goal' | 'goal_file'> & { goal: string };
+export type Config = Omit<ConfigFile, 'goal' | 'goal_file'> & {
+  goal: string;
+  /** The relative mounts that lie in the repository: each is also at its `path` in every tree. */
+  repo_mounts?: { path: string; source: string }[];
+};
 export type AgentConfig = Config['agent'];
 export type BudgetConfig = Config['budget'];

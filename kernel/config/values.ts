@@ -15,7 +15,7 @@ export function table<const Entries extends v.ObjectEntries>(
 ): v.GenericSchema<v.InferInput<Table<Entries>>, v.InferOutput<Table<Entries>>> {
   return v.pipe(
     v.custom<v.InferInput<Table<Entries>>>(
-      (input) => typeof input === 'object' && !Array.isArray(input),
+      (input) => typeof input === 'object' && !Array.isArray(input) && !(input instanceof Date),
       expected('a table'),
     ),
     v.strictObject(entries, (issue) =>

@@ -8,7 +8,7 @@ import { isSystemPath } from '../sandbox/host-system.ts';
 import { BelayError } from '../system/errors.ts';
 import { isWithin } from '../system/files.ts';
 import { Git } from '../system/git.ts';
-import { checkMounts } from './sandbox.ts';
+import { checkMounts } from './mounts.ts';
 
 /** Refuses held-out data that others could see, and warns of a scope that allows no file that exists. */
 export async function checkBenchmark(config: Config, origin: Origin, home: string): Promise<string[]> {

@@ -1,21 +1,27 @@
-import { chmodSync } from 'node:fs';
-import { join, resolve } from 'node:path';
 import type { Origin, SandboxChoice } from '../climb/events.ts';
-import { loadConfig } from '../config/load.ts';
 import type { Config } from '../config/schema.ts';
-import { unsetVariables } from '../config/variables.ts';
-import { BelayError, messageOf } from '../system/errors.ts';
-import { listFolder, makeFolder } from '../system/files.ts';
-import { checkBenchmark } from './benchmark.ts';
-import { findOrigin, repositoryWarnings } from './repository.ts';
-import { chooseSandbox } from './sandbox.ts';
+import { BelayError, codeOf, type ErrorKind, messageOf } from '../system/errors.ts';
+import { CHECKS } from './checks.ts';
+import { type Facts, factsOf, type PreflightOptions } from './facts.ts';
 
-export interface PreflightOptions {
-  /** A folder or a git URL. Default: the working folder. */
-  repo?: string;
-  /** Default: `belay.toml` in the repository's folder. */
-  config?: string;
-  goal?: string;
+export type { PreflightOptions };
+
+export interface CheckResult {
+  name: string;
+  /** A check is skipped when it needs what an earlier one found at fault. */
+  state: 'passed' | 'failed' | 'skipped';
+  /** What was found; for a failure, the cause and the remedy. */
+  message: string;
+  /** Set for a failure. */
+  kind: ErrorKind | null;
+  warnings: string[];
+}
+
+export interface Diagnosis {
+  ok: boolean;
+  /** `unavailable` only if every failure may pass by itself; otherwise that of the first one that will not. */
+  kind: ErrorKind | null;
+  checks: CheckResult[];
 }
 
 export interface Cleared {
@@ -25,32 +31,35 @@ export interface Cleared {
   warnings: string[];
 }
 
-/** Checks all that can be checked before anything is spent. */
+/** Checks all that can be checked before anything is spent, and refuses with every fault at once. */
 export async function preflight(options: PreflightOptions, home: string): Promise<Cleared> {
-  const origin = await findOrigin(options.repo ?? '.');
-  const config = loadConfig(configFile(origin, options.config), options.goal);
-  makeHome(home);
-  const [sandbox, warnings] = await Promise.all([chooseSandbox(config, home), repositoryWarnings(origin)]);
-  warnings.push(...(await checkBenchmark(config, origin, home)));
-  if (sandbox.kind === 'none') {
-    warnings.push('sandbox.kind is "none": the author and its jobs can read, change and reach all that you can.');
-  }
-  for (const name of unsetVariables(config)) warnings.push(`${name} is not set here, so it is not passed through.`);
-  return { origin, config, sandbox, warnings };
+  const facts = factsOf(options, home);
+  const { kind, checks } = await diagnose(facts);
+  if (kind) throw new BelayError(kind, checks.flatMap((check) => (check.kind ? [check.message] : [])).join('\n'));
+  const warnings = checks.flatMap((check) => check.warnings);
+  return { origin: await facts.origin(), config: await facts.config(), sandbox: await facts.sandbox(), warnings };
 }
 
-function configFile(origin: Origin, chosen: string | undefined): string {
-  if (chosen !== undefined) return resolve(chosen);
-  if (origin.kind === 'folder') return join(origin.location, 'belay.toml');
-  throw new BelayError('usage', 'A repository given as a URL cannot grant itself anything. Pass --config FILE.');
+export async function diagnose(facts: Facts): Promise<Diagnosis> {
+  const outcomes = await Promise.allSettled(CHECKS.map(({ run }) => run(facts)));
+  const errors = outcomes.map((outcome) => (outcome.status === 'rejected' ? outcome.reason : undefined));
+  const checks = outcomes.flatMap((outcome, row): CheckResult[] => {
+    const plain = { name: CHECKS[row]?.name ?? '', kind: null, warnings: [] };
+    if (outcome.status === 'fulfilled') {
+      const { summary, warnings = [] } = outcome.value ?? {};
+      return summary === undefined ? [] : [{ ...plain, state: 'passed', message: summary, warnings }];
+    }
+    const first = errors.indexOf(outcome.reason);
+    if (first < row) return [{ ...plain, state: 'skipped', message: `needs ${CHECKS[first]?.name}` }];
+    return [{ ...plain, state: 'failed', message: messageOf(outcome.reason), kind: kindOf(outcome.reason) }];
+  });
+  const kinds = checks.flatMap(({ kind }) => kind ?? []);
+  return { ok: kinds.length === 0, kind: kinds.find((kind) => kind !== 'unavailable') ?? kinds[0] ?? null, checks };
 }
 
-function makeHome(home: string): void {
-  try {
-    // A folder that already holds other things is not Belay's to close; what Belay makes in it is private.
-    if (listFolder(makeFolder(home)).length === 0) chmodSync(home, 0o700);
-    makeFolder(join(home, 'climbs'));
-  } catch (error) {
-    throw new BelayError('refused', `Belay cannot keep its state in ${home}: ${messageOf(error)}. Set BELAY_HOME.`);
-  }
+function kindOf(error: unknown): ErrorKind {
+  if (error instanceof BelayError) return error.kind;
+  const code = codeOf(error);
+  if (code === undefined) throw error;
+  return ['EAGAIN', 'ENOMEM', 'EMFILE', 'ENFILE'].includes(code) ? 'unavailable' : 'refused';
 }

@@ -3,7 +3,7 @@ import type { BudgetConfig } from '../config/schema.ts';
 import type { ClimbPaths } from '../store/paths.ts';
 import { BelayError } from '../system/errors.ts';
 import { findProgram } from '../system/exec.ts';
-import { checkMounts } from './sandbox.ts';
+import { checkMounts } from './mounts.ts';
 
 /** Checks again, before a resume, what may differ in this shell or on this host. */
 export async function recheck(

@@ -2,16 +2,20 @@ import { existsSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Origin } from '../climb/events.ts';
 import { BelayError } from '../system/errors.ts';
-import { failureOf, findProgram } from '../system/exec.ts';
+import { failureOf } from '../system/exec.ts';
 import { statOf } from '../system/files.ts';
 import { Git } from '../system/git.ts';
 
-const URL = /^([a-z][a-z0-9+.-]*:\/\/|[\w.-]+@[\w.-]+:)/i;
+export const SUBMODULE_MODE = '160000';
+
+export interface CommittedFile {
+  path: string;
+  mode: string;
+  bytes: number;
+}
 
 /** Finds the repository that the operator means. */
-export async function findOrigin(repo: string): Promise<Origin> {
-  if (!findProgram('git')) throw new BelayError('refused', 'git is not installed. Install it: apt-get install git');
-  if (URL.test(repo) && !existsSync(repo)) return { kind: 'url', location: repo, branch: null };
+export async function findFolder(repo: string): Promise<Origin> {
   const folder = resolve(repo);
   if (!statOf(folder)?.isDirectory()) {
     throw new BelayError('usage', `${folder} is not a folder. Name a git repository's folder or URL.`);
@@ -49,10 +53,28 @@ export async function repositoryWarnings({ kind, location }: Origin): Promise<st
     found(['ls-tree', '-r', '-d', 'HEAD'], /^160000 [^\t]+\t(.+)/gm),
     found(['grep', '-l', '^[^#]*filter=lfs', 'HEAD', '--', '*.gitattributes'], /^HEAD:(.+)/gm),
   ]);
-  const remedy = 'Grant what the climb needs of them with sandbox.mounts.';
   return [
     changes && `The climb starts from HEAD, without the uncommitted changes (${changes}). Commit them to include them.`,
-    submodules && `The climb starts with empty folders for the submodules (${submodules}). ${remedy}`,
-    lfs && `The climb has only pointers for the files in Git LFS (${lfs}). ${remedy}`,
+    submodules && `The submodules (${submodules}) are empty folders in a climb, unless sandbox.mounts names them.`,
+    lfs &&
+      `The climb has only pointers for the files in Git LFS (${lfs}). To read the files, mount their folder by its absolute path.`,
   ].filter(Boolean);
+}
+
+export function describeOrigin({ kind, location, branch }: Origin): string {
+  return kind === 'url' ? location : `${location}, ${branch ? `on ${branch}` : 'at a detached HEAD'}`;
+}
+
+/** What HEAD holds. Of a URL nothing is known before the clone. */
+export async function committedFiles({ kind, location }: Origin): Promise<CommittedFile[]> {
+  const listing = kind === 'url' ? '' : await Git.operator(location).ask(['ls-tree', '-r', '-l', '-z', 'HEAD']);
+  const entries = (listing ?? '').matchAll(/(\d+) \w+ \w+ +(\S+)\t([^\0]*)\0/g);
+  return [...entries].map(([, mode = '', size, path = '']) => ({ path, mode, bytes: Number(size) || 0 }));
+}
+
+/** The topmost paths of a working folder that git ignores. */
+export async function ignoredPaths(folder: string): Promise<string[]> {
+  const args = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
+  const paths = ((await Git.operator(folder).ask(args)) ?? '').split('\0').filter(Boolean);
+  return paths.map((path) => path.replace(/\/$/, ''));
 }

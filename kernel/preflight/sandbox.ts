@@ -1,21 +1,20 @@
-import { existsSync, mkdtempSync, realpathSync } from 'node:fs';
+import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import type { SandboxChoice } from '../climb/events.ts';
-import { hostPath } from '../config/paths.ts';
 import type { Config } from '../config/schema.ts';
 import { execute } from '../sandbox/execute.ts';
-import { grantedMounts } from '../sandbox/grants.ts';
 import { openSandbox } from '../sandbox/open.ts';
+import type { SandboxSpec } from '../sandbox/sandbox.ts';
 import { BelayError } from '../system/errors.ts';
 import { type Executed, failureOf, findProgram } from '../system/exec.ts';
-import { isWithin, makeFolder } from '../system/files.ts';
+import { makeFolder } from '../system/files.ts';
 import { removeTrees } from '../system/remove.ts';
+import type { Passed } from './checks.ts';
 
 const PROBE_MS = 60_000;
 
 /** Proves that the configured sandbox works here, and finds out what it can do. It never picks another. */
 export async function chooseSandbox(config: Config, home: string): Promise<SandboxChoice> {
-  checkMounts(config.sandbox.mounts, home);
   if (config.sandbox.kind === 'none') return { kind: 'none' };
   const program = findProgram('bwrap');
   if (!program) {
@@ -23,11 +22,16 @@ export async function chooseSandbox(config: Config, home: string): Promise<Sandb
   }
   const layered = { kind: 'bubblewrap', program, overlays: true } as const;
   // A deletion is a whiteout, which not every file system can hold.
-  const overlay = await probe(layered, config, home, ['rmdir', 'lower']);
+  const overlay = await probe(layered, home, { argv: ['rmdir', 'lower'] });
   if (overlay.code === 0) return layered;
   const copied = { ...layered, overlays: false };
-  const plain = await probe(copied, config, home, ['true']);
-  if (plain.code === 0) return copied;
+  const plain = await probe(copied, home, { argv: ['true'] });
+  if (plain.code === 0 && overlay.code !== null) return copied;
+  // Bubblewrap gives its own refusals an exit code. A probe that was killed, or that hung, met a machine in trouble.
+  if (plain.code === null || plain.code === 0) {
+    const cause = plain.timedOut || overlay.timedOut ? 'did not answer in time' : 'was killed';
+    throw new BelayError('unavailable', `bubblewrap ${cause}. See to the machine's load and memory, and try again.`);
+  }
   throw new BelayError(
     'refused',
     `bubblewrap cannot make a sandbox here: ${failureOf(plain)}. ${remedyFor(plain.stderr)}`,
@@ -35,27 +39,30 @@ export async function chooseSandbox(config: Config, home: string): Promise<Sandb
 }
 
 /** Runs a command as a job would be run, on a tree that holds one folder, `lower`. */
-export async function probe(choice: SandboxChoice, config: Config, home: string, argv: string[]): Promise<Executed> {
+export async function probe(
+  choice: SandboxChoice,
+  home: string,
+  more: Pick<SandboxSpec, 'argv'> & Partial<SandboxSpec>,
+): Promise<Executed> {
   const scratch = mkdtempSync(join(makeFolder(join(home, 'probes')), 'probe-'));
   try {
     const layer = join(scratch, 'layer');
     makeFolder(join(layer, 'lower'));
     const tree = { kind: 'view' as const, layers: [layer], scratch: join(scratch, 'tree') };
-    const spec = { argv, tree, scratch, mounts: grantedMounts(config.sandbox.mounts) };
-    return await execute(openSandbox(choice, home), spec, { timeoutMs: PROBE_MS });
+    return await execute(openSandbox(choice, home), { ...more, tree, scratch }, { timeoutMs: PROBE_MS });
   } finally {
     await removeTrees([scratch]);
   }
 }
 
-export function checkMounts(mounts: readonly string[], home: string): void {
-  for (const mount of mounts) {
-    const path = hostPath(mount);
-    if (!existsSync(path)) throw new BelayError('usage', `The mount ${path} does not exist. Create it, or drop it.`);
-    if (path === '/' || isWithin(realpathSync(path), realpathSync(home))) {
-      throw new BelayError('usage', `The mount ${path} would show Belay's own state. Mount a folder outside ${home}.`);
-    }
+export function describeSandbox(choice: SandboxChoice): Passed {
+  if (choice.kind === 'none') {
+    const warning = 'sandbox.kind is "none": the author and its jobs can read, change and reach all that you can.';
+    return { summary: 'none', warnings: [warning] };
   }
+  return {
+    summary: `${choice.program}, ${choice.overlays ? 'with overlays' : 'without overlays: each job copies its tree'}`,
+  };
 }
 
 function remedyFor(stderr: string): string {

@@ -1,6 +1,15 @@
 import { join } from 'node:path';
 import { belowHome, hostPath } from '../config/paths.ts';
-import { HOME, type Mount } from './sandbox.ts';
+import type { Config } from '../config/schema.ts';
+import { HOME, type Mount, REPO } from './sandbox.ts';
+
+/** The mounts that every turn and job has. */
+export function sandboxMounts({ sandbox, repo_mounts: inRepository = [] }: Config): Mount[] {
+  const placed = inRepository.map(
+    ({ path, source }): Mount => ({ target: join(REPO, path), place: { kind: 'read', path: source } }),
+  );
+  return [...grantedMounts(sandbox.mounts), ...placed];
+}
 
 /**
  * The operator's mounts, read-only. One under `~` is in the sandbox's home folder, and also at its host

@@ -6,6 +6,7 @@ import type { ClimbPaths } from '../store/paths.ts';
 import { throwAway } from '../store/trash.ts';
 import { makeFolder } from '../system/files.ts';
 import { Git } from '../system/git.ts';
+import { type Login, loginVariables } from '../system/git-login.ts';
 
 /** Outranks every .gitattributes, so that a file's bytes are its blob's bytes and no filter runs. */
 const RAW_BYTES = '* -text -eol -ident -filter -working-tree-encoding\n';
@@ -25,15 +26,16 @@ const STORE_SETTINGS = `[core]
 `;
 
 /** Makes the kernel's store, with the origin's HEAD in it. What an earlier try left is discarded. */
-export async function makeStore(paths: ClimbPaths, origin: Origin, signal: AbortSignal) {
+export async function makeStore(paths: ClimbPaths, origin: Origin, signal: AbortSignal, login?: Login) {
   throwAway(paths, paths.store);
   const from = origin.kind === 'folder' ? ['--no-hardlinks'] : [];
   const clone = ['clone', '--quiet', '--bare', '--single-branch', '--no-tags', '--template=', '--dissociate', ...from];
-  await Git.operator(paths.root).bytes([...clone, '--', origin.location, paths.store], { signal });
+  const env = loginVariables(origin.location, login);
+  await Git.operator(paths.root).bytes([...clone, '--', origin.location, paths.store], { signal, env });
   writeFileSync(join(paths.store, 'config'), STORE_SETTINGS, { flag: 'a' });
   writeFileSync(join(makeFolder(join(paths.store, 'info')), 'attributes'), RAW_BYTES);
   const store = Git.own(paths.store);
-  // The URL may hold a token, and the store is mounted wherever a snapshot is taken.
+  // The store is mounted wherever a snapshot is taken, and nothing there needs to know the origin.
   await store.attempt(['config', '--remove-section', 'remote.origin']);
   const [commit = '', tree = ''] = (await store.text(['rev-parse', 'HEAD^{commit}', 'HEAD^{tree}'])).split('\n');
   return { commit, tree };

@@ -5,5 +5,6 @@ import { keptPaths } from '../config/setup.ts';
 /** Patterns, as in .gitignore, for what lies in the workspace and belongs in no snapshot. */
 export function neverRecorded(config: Config): string[] {
   const kept = keptPaths(config.setup).flatMap(({ root, path }) => (root === 'tree' ? [path] : []));
-  return [CHANNEL, ...kept].map((path) => `/${path.replace(/[*?[ ]/g, '\\$&')}`);
+  const mounted = (config.repo_mounts ?? []).map(({ path }) => path);
+  return [CHANNEL, ...kept, ...mounted].map((path) => `/${path.replace(/[*?[ ]/g, '\\$&')}`);
 }

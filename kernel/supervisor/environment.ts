@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { JobScript, Step } from '../compute/job-folder.ts';
 import { grantedVariables } from '../config/variables.ts';
-import { grantedMounts } from '../sandbox/grants.ts';
+import { sandboxMounts } from '../sandbox/grants.ts';
 import type { SandboxSpec, View } from '../sandbox/sandbox.ts';
 import type { Context } from './context.ts';
 
@@ -18,7 +18,7 @@ export function stepOf({ climb, literals, sandbox }: Context, { name, seconds, .
     network: config.sandbox.network,
     ...spec,
     env: { ...grantedVariables(config, literals, 'sandbox'), BELAY_CLIMB: climb.id, ...spec.env },
-    mounts: [...grantedMounts(config.sandbox.mounts), ...(spec.mounts ?? [])],
+    mounts: [...sandboxMounts(config), ...(spec.mounts ?? [])],
     scratch: join(spec.scratch, name),
   });
   return { name, seconds, ...command };

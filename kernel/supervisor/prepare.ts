@@ -12,7 +12,7 @@ import { checkOutputs } from './score-outputs.ts';
 /** Makes the store, the workspace and the base layer. After a crash it starts from nothing. */
 export async function prepare(context: Context): Promise<void> {
   const { paths, climb, signal } = context;
-  const base = await makeStore(paths, climb.origin, signal);
+  const base = await makeStore(paths, climb.origin, signal, context.literals.origin);
   await checkOutputs(context, base.tree, climb.config.benchmark?.score?.outputs ?? []);
   await Promise.all([
     makeWorkspace(paths, base.commit, neverRecorded(climb.config), signal),

@@ -61,6 +61,6 @@ test('the values of variables are kept apart from what a journal holds', () => {
   expect([config.agent.env, literals.agent]).toEqual([['TOKEN', 'PASSED'], { TOKEN: 'a=b' }]);
 });
 
-test.fails('a date is no table', () => {
+test('a date is no table', () => {
   expect(() => load(`budget = 2020-01-01\n${LEAST}`)).toThrow('budget must be a table');
 });

@@ -1,0 +1,59 @@
+// The preflight's table. A new check is a new row.
+import { unsetVariables } from '../config/variables.ts';
+import { checkBenchmark } from './benchmark.ts';
+import { checkDisk } from './disk.ts';
+import type { Facts } from './facts.ts';
+import { checkGrants } from './mounts.ts';
+import { checkPrograms } from './programs.ts';
+import { describeOrigin, repositoryWarnings } from './repository.ts';
+import { describeSandbox } from './sandbox.ts';
+
+export interface Passed {
+  /** What was found, in a few words. */
+  summary: string;
+  warnings?: string[];
+}
+
+export interface Check {
+  name: string;
+  /** Throws a `BelayError` with the cause and the remedy. Gives undefined where there is nothing to check. */
+  run(facts: Facts): Promise<Passed | undefined>;
+}
+
+/** All rows run at once. The row that answers for a fact stands above those that only need it. */
+export const CHECKS: Check[] = [
+  { name: 'git', run: async (facts) => ({ summary: await facts.git() }) },
+  { name: 'state', run: async (facts) => ({ summary: await facts.home() }) },
+  { name: 'sandbox', run: async (facts) => describeSandbox(await facts.sandbox()) },
+  {
+    name: 'repository',
+    async run(facts) {
+      const origin = await facts.origin();
+      return { summary: describeOrigin(origin), warnings: await repositoryWarnings(origin) };
+    },
+  },
+  {
+    name: 'configuration',
+    async run(facts) {
+      const unset = unsetVariables(await facts.config());
+      const warnings = unset.map((name) => `${name} is not set here, so it is not passed through.`);
+      return { summary: await facts.configFile(), warnings };
+    },
+  },
+  { name: 'mounts', run: checkGrants },
+  {
+    name: 'benchmark',
+    async run(facts) {
+      const config = await facts.config();
+      await facts.mounts();
+      const warnings = await checkBenchmark(config, await facts.origin(), await facts.home());
+      const { benchmark } = config;
+      return {
+        summary: benchmark ? `${benchmark.metric} (${benchmark.direction})` : 'none: no gain is measured',
+        warnings,
+      };
+    },
+  },
+  { name: 'programs', run: checkPrograms },
+  { name: 'disk', run: checkDisk },
+];

@@ -1,0 +1,67 @@
+import { chmodSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { defaultConfig, loadConfig } from '../config/load.ts';
+import { BelayError, messageOf } from '../system/errors.ts';
+import { listFolder, makeFolder } from '../system/files.ts';
+import { checkGit } from './git.ts';
+import { checkMounts } from './mounts.ts';
+import { isUrl, reachRemote } from './remote.ts';
+import { committedFiles, findFolder } from './repository.ts';
+import { chooseSandbox } from './sandbox.ts';
+
+export interface PreflightOptions {
+  /** A folder or a git URL. Default: the working folder. */
+  repo?: string;
+  /** Default: `belay.toml` in the repository's folder. */
+  config?: string;
+  goal?: string;
+}
+
+export type Facts = ReturnType<typeof factsOf>;
+
+/** What several checks need to know. Each fact is found once, and fails for all with one and the same error. */
+export function factsOf({ repo = '.', ...options }: PreflightOptions, stateFolder: string) {
+  const git = once(checkGit);
+  const home = once(async () => makeHome(stateFolder));
+  const origin = once(async () => {
+    await git();
+    return isUrl(repo) ? reachRemote(repo) : findFolder(repo);
+  });
+  /** The repository's own folder, or the best guess at it. */
+  const folder = once(async () =>
+    isUrl(repo) ? undefined : ((await origin().catch(() => undefined))?.location ?? resolve(repo)),
+  );
+  const configFile = once(async () => chooseFile(options.config, await folder()));
+  const config = once(async () => loadConfig(await configFile(), options.goal, await folder()));
+  const files = once(async () => committedFiles(await origin()));
+  /** Settles if each of `sandbox.mounts` can be mounted. */
+  const mounts = once(async () => checkMounts((await config()).sandbox.mounts, await home()));
+  // The machine can be checked without a configuration.
+  const sandbox = once(async () => chooseSandbox(await config().catch(defaultConfig), await home()));
+  return { git, home, origin, configFile, config, files, mounts, sandbox };
+}
+
+function once<Value>(find: () => Promise<Value>): () => Promise<Value> {
+  let found: Promise<Value> | undefined;
+  return () => {
+    found ??= find();
+    return found;
+  };
+}
+
+function chooseFile(chosen: string | undefined, folder: string | undefined): string {
+  if (chosen !== undefined) return resolve(chosen);
+  if (folder !== undefined) return join(folder, 'belay.toml');
+  throw new BelayError('usage', 'A repository given as a URL cannot grant itself anything. Pass --config FILE.');
+}
+
+function makeHome(home: string): string {
+  try {
+    // A folder that already holds other things is not Belay's to close; what Belay makes in it is private.
+    if (listFolder(makeFolder(home)).length === 0) chmodSync(home, 0o700);
+    makeFolder(join(home, 'climbs'));
+    return home;
+  } catch (error) {
+    throw new BelayError('refused', `Belay cannot keep its state in ${home}: ${messageOf(error)}. Set BELAY_HOME.`);
+  }
+}

@@ -1,0 +1,46 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { CHANNEL } from '../../shared/channel.ts';
+import { hostPath } from '../config/paths.ts';
+import { BelayError } from '../system/errors.ts';
+import { isWithin } from '../system/files.ts';
+import type { Passed } from './checks.ts';
+import type { Facts } from './facts.ts';
+import { type CommittedFile, SUBMODULE_MODE } from './repository.ts';
+
+/** Whether every mount can appear where the configuration wants it. */
+export async function checkGrants(facts: Facts): Promise<Passed> {
+  const { sandbox, setup, repo_mounts: inRepository = [] } = await facts.config();
+  await facts.mounts();
+  const files = inRepository.length > 0 ? await facts.files() : [];
+  const covered = (setup?.keep ?? []).flatMap((kept) =>
+    [...sandbox.mounts, ...inRepository.map(({ path }) => path)]
+      .filter((mount) => mount !== '~' && isWithin(kept, mount.replace(/\/+$/, '')))
+      .map((mount) => `The setup cannot write ${kept}, because ${mount} is mounted read-only. Drop one of the two.`),
+  );
+  refuse([...inRepository.flatMap(({ path }) => clash(path, files) ?? []), ...covered]);
+  return { summary: sandbox.mounts.join(', ') || 'none' };
+}
+
+export function checkMounts(mounts: readonly string[], home: string): void {
+  refuse(
+    mounts.flatMap((mount) => {
+      const path = hostPath(mount);
+      if (!existsSync(path)) return `The mount ${path} does not exist. Create it, or drop it.`;
+      if (path !== '/' && !isWithin(realpathSync(path), realpathSync(home))) return [];
+      return `The mount ${path} would show Belay's own state. Mount a folder outside ${home}.`;
+    }),
+  );
+}
+
+function clash(path: string, files: CommittedFile[]): string | undefined {
+  if (isWithin(path, '.git') || isWithin(path, CHANNEL))
+    return `${path} cannot be mounted into the repository. Drop it.`;
+  const file = files.find((file) => isWithin(file.path, path) || isWithin(path, file.path));
+  if (!file || (file.mode === SUBMODULE_MODE && file.path === path)) return undefined;
+  const remedy = 'Mount only what git does not track, or write the absolute path, which puts nothing under /repo.';
+  return `The mount ${path} would hide the committed ${file.path}. ${remedy}`;
+}
+
+function refuse(faults: string[]): void {
+  if (faults.length > 0) throw new BelayError('usage', faults.join('\n'));
+}
