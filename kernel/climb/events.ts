@@ -51,8 +51,8 @@ export interface JobResult {
   suspended?: boolean;
 }
 
-/** `ended`: by the kernel. `lost`: its runner vanished. */
-export type TurnExit = { how: 'exited'; code: number } | { how: 'timed-out' | 'ended' | 'lost' };
+/** `ended`: by the kernel. `lost`: its runner vanished. `limit`: the sandbox's limit that it met, in words. */
+export type TurnExit = { how: 'exited'; code: number; limit?: string } | { how: 'timed-out' | 'ended' | 'lost' };
 
 export interface Refusal {
   reason: string;

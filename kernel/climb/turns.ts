@@ -88,7 +88,7 @@ export function isFlooding(live: LiveTurn): boolean {
 export function describeExit(exit: TurnExit): string {
   switch (exit.how) {
     case 'exited':
-      return `exited with code ${exit.code}`;
+      return `exited with code ${exit.code}${exit.limit ? ` (${exit.limit})` : ''}`;
     case 'timed-out':
       return 'ran past turn_minutes';
     case 'ended':

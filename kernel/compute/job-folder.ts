@@ -3,9 +3,11 @@ import { createHash } from 'node:crypto';
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { shellLine } from '../../shared/text.ts';
+import type { Limits } from '../sandbox/limits.ts';
 import type { SandboxCommand } from '../sandbox/sandbox.ts';
 import { createOnce, makeFolder, readText, replaceFile, statOf } from '../system/files.ts';
 import { type Identity, parseStat } from '../system/processes.ts';
+import { breachOf, writeLimits } from './limits.ts';
 import { keepBytes } from './logs.ts';
 
 /** One sandbox of a job. Steps run in order, until one fails. */
@@ -19,6 +21,8 @@ export interface JobScript {
   logMegabytes: number;
   /** Whether a sandbox's processes all die with it. */
   contained: boolean;
+  /** For each step by itself. */
+  limits?: Limits;
   heedCancel?: boolean;
 }
 
@@ -28,6 +32,8 @@ export interface StepRecord {
   seconds: number;
   /** False if the sandbox did not come up, which its command cannot have caused. */
   entered: boolean;
+  /** The limit on memory or processes at which it was killed, in words. */
+  breach?: string;
 }
 
 export function markOf(folder: string): string {
@@ -38,7 +44,7 @@ export function isWritten(folder: string): boolean {
   return existsSync(join(folder, 'job.sh'));
 }
 
-export function writeJob(folder: string, { steps, logMegabytes, contained, heedCancel }: JobScript): void {
+export function writeJob(folder: string, { steps, logMegabytes, contained, limits = {}, heedCancel }: JobScript): void {
   const lines = [
     `mark=${markOf(folder)} keep_bytes=${keepBytes(logMegabytes)} contained=${contained ? 'yes' : ''}`,
     ...(heedCancel ? ['heed_cancel'] : []),
@@ -48,7 +54,8 @@ export function writeJob(folder: string, { steps, logMegabytes, contained, heedC
       shellLine(['step', name, Math.max(seconds, 0.001).toFixed(3), ...start]),
     ]),
   ];
-  replaceFile(join(makeFolder(folder), 'job.sh'), `${lines.join('\n')}\n`);
+  writeLimits(makeFolder(folder), limits);
+  replaceFile(join(folder, 'job.sh'), `${lines.join('\n')}\n`);
 }
 
 export function hasExited(folder: string): boolean {
@@ -82,6 +89,7 @@ export function readSteps(folder: string): StepRecord[] {
     code: Number(code),
     seconds: Math.max(0, Number((BigInt(ended) - BigInt(began)) / 1000n) / 1e6),
     entered: Boolean(statOf(join(folder, `${name}.entered`))?.size),
+    breach: Number(code) === KILLED ? breachOf(folder, name) : undefined,
   }));
 }
 
@@ -92,5 +100,5 @@ export function wasKilled(step: StepRecord): boolean {
 }
 
 export function timedOut(step: StepRecord, limitSeconds: number): boolean {
-  return wasKilled(step) && step.seconds >= limitSeconds - 0.001;
+  return wasKilled(step) && !step.breach && step.seconds >= limitSeconds - 0.001;
 }

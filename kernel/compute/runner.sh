@@ -5,21 +5,35 @@
 # It is a shell script because a Node process for each job would cost more than the sandbox does.
 #
 #   job.sh    from the kernel: sets mark, keep_bytes and contained, and calls `step` for each sandbox
+#   limits.sh from the kernel, if memory or processes are limited: fills in the hooks around a step
 #   cancel    from the kernel: start no further step
 #   claim     host, boot id and /proc stat line of the one runner that owns the job
 #   steps     a line for each finished step: name, exit code, start and end in nanoseconds
 #   exit      `steps`, renamed when all is over
 cd "$1" || exit
 
+confine() { :; }
+enter() { :; }
+guard() { :; }
+release() { :; }
+remove_groups() { :; }
+# shellcheck disable=SC1091
+[ ! -e limits.sh ] || . ./limits.sh
+
 # A sandbox is found by a variable, so that neither setsid nor a recycled pid can mislead.
+marked() {
+  for file in $(grep -lsxzF "BELAY_JOB=$mark" /proc/[0-9]*/environ); do
+    file=${file#/proc/}
+    echo "${file%/environ}"
+  done
+}
+
 reap() {
   for _ in 1 2 3 4 5 6 7 8 9 10; do
-    found=$(grep -lsxzF "BELAY_JOB=$mark" /proc/[0-9]*/environ)
+    found=$(marked)
     [ -n "$found" ] || return 0
-    for pid in $found; do
-      pid=${pid#/proc/}
-      kill -KILL "${pid%/environ}" 2>/dev/null
-    done
+    # shellcheck disable=SC2086
+    kill -KILL $found 2>/dev/null
   done
 }
 
@@ -30,13 +44,22 @@ keep() {
 }
 
 timed() {
+  confine
   began=$(date +%s%N)
-  timeout -s KILL "$seconds" env -i "BELAY_JOB=$mark" "$@" 4>"$name.entered" &
-  wait $! 2>/dev/null
+  {
+    # If the host runs out of memory, a sandbox goes before its runner, the supervisor or the operator's work.
+    { echo 1000 >/proc/self/oom_score_adj; } 2>/dev/null
+    enter
+    exec timeout -s KILL "$seconds" env -i "BELAY_JOB=$mark" "$@" 4>"$name.entered"
+  } &
+  sandbox=$!
+  guard "$sandbox"
+  wait "$sandbox" 2>/dev/null
   code=$?
   ended=$(date +%s%N)
+  release
   if [ "$code" -gt 128 ] || [ -z "$contained" ]; then
-    kill -KILL "-$!" 2>/dev/null
+    kill -KILL "-$sandbox" 2>/dev/null
     reap
   fi
   [ "$code" -eq 0 ] || : >failed
@@ -79,6 +102,7 @@ heed_cancel() {
 if [ "${2-}" = reap ]; then
   mark=$3
   reap
+  remove_groups
   exit
 fi
 

@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { benchmarkSchema, scopeSchema } from './benchmark.ts';
 import { setupSchema } from './setup.ts';
-import { choice, command, flag, list, notNegative, positive, table, text, variables, whole } from './values.ts';
+import { choice, command, flag, list, notNegative, number, positive, table, text, variables, whole } from './values.ts';
 
 const agent = v.pipe(
   table({
@@ -35,6 +35,10 @@ const sandbox = table({
   mounts: v.optional(list(text), []),
   env: variables,
   network: v.optional(flag, false),
+  memory_gb: v.optional(number('a number from 0.01 to 100000', (value) => value >= 0.01 && value <= 100_000)),
+  processes: v.optional(
+    number('a whole number from 1 to 1000000', (value) => Number.isInteger(value) && value >= 1 && value <= 1e6),
+  ),
 });
 
 const compute = table({

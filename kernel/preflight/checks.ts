@@ -3,6 +3,7 @@ import { unsetVariables } from '../config/variables.ts';
 import { checkBenchmark } from './benchmark.ts';
 import { checkDisk } from './disk.ts';
 import type { Facts } from './facts.ts';
+import { checkLimits } from './limits.ts';
 import { checkGrants } from './mounts.ts';
 import { checkPrograms } from './programs.ts';
 import { describeOrigin, repositoryWarnings } from './repository.ts';
@@ -55,5 +56,6 @@ export const CHECKS: Check[] = [
     },
   },
   { name: 'programs', run: checkPrograms },
+  { name: 'limits', run: checkLimits },
   { name: 'disk', run: checkDisk },
 ];

@@ -19,6 +19,8 @@ export function briefText(climb: Climb, now: number): string {
     meters: metersView(climb, now),
     maxJobMinutes: budget.max_job_minutes,
     turnMinutes: agent.turn_minutes,
+    memoryGb: sandbox.memory_gb,
+    processes: sandbox.processes,
     offline: sandbox.kind !== 'none' && !sandbox.network,
   });
 }

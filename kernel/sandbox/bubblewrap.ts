@@ -6,6 +6,7 @@ import { isWithin, makeFolder } from '../system/files.ts';
 import type { Pinned } from '../system/pinned.ts';
 import { hostFolder, inspectCopy } from './copied-view.ts';
 import { isSystemPath, nodeEntries, type SystemEntry, systemEntries } from './host-system.ts';
+import { type Limits, memoryBytes, processLimitLines } from './limits.ts';
 import { allMounts, makeMountPoints, reclaimFolders } from './mount-points.ts';
 import { inspectOverlay } from './overlay-inspection.ts';
 import { HOME, type Mount, REPO, type Sandbox, type SandboxCommand, type SandboxSpec, type View } from './sandbox.ts';
@@ -60,7 +61,12 @@ export class Bubblewrap implements Sandbox {
     const mounts = allMounts(spec);
     reclaimFolders(spec);
     makeMountPoints(mounts);
-    const start = writeStartScript(spec, { PATH: innerPath(spec.mounts), HOME, USER: 'belay' });
+    const { limits = {} } = spec;
+    const start = writeStartScript(
+      spec,
+      { PATH: innerPath(spec.mounts), HOME, USER: 'belay' },
+      processLimitLines(limits),
+    );
     const prepare: string[][] = [];
     const argv = [
       [this.#program, ...ISOLATION],
@@ -70,6 +76,7 @@ export class Bubblewrap implements Sandbox {
       ['--bind', makeFolder(join(spec.scratch, 'tmp')), '/tmp'],
       mounts.flatMap((mount) => this.#mountArguments(mount, prepare)),
       ['--ro-bind', start, START],
+      boundedDev(limits),
       ['--remount-ro', '/'],
       ['--chdir', REPO, '/bin/sh', join(START, 'sandbox')],
     ];
@@ -117,6 +124,12 @@ export class Bubblewrap implements Sandbox {
 
 function entryArguments(entry: SystemEntry): string[] {
   return 'link' in entry ? ['--symlink', entry.link, entry.target] : ['--ro-bind-try', entry.source, entry.target];
+}
+
+/** Files in /dev are memory that no process shows. Its tmpfs takes no size, so only /dev/shm stays writable. */
+function boundedDev(limits: Limits): string[] {
+  const bytes = memoryBytes(limits);
+  return bytes ? ['--size', String(bytes), '--tmpfs', '/dev/shm', '--remount-ro', '/dev'] : [];
 }
 
 function hide(path: string): string[] {

@@ -1,4 +1,5 @@
 import type { Pinned } from '../system/pinned.ts';
+import type { Limits } from './limits.ts';
 
 /** Where the tree and the home folder are on the inside. */
 export const REPO = '/repo';
@@ -28,6 +29,8 @@ export interface SandboxSpec {
   /** Applied in order, over the tree and the home folder. */
   mounts: Mount[];
   network: boolean;
+  /** The runner enforces them. A sandbox adds what can only be done from the inside. */
+  limits?: Limits;
   /** A folder of the kernel's for this sandbox alone. It holds the variables, so it must not be kept. */
   scratch: string;
 }

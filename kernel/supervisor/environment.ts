@@ -16,6 +16,7 @@ export function stepOf({ climb, literals, sandbox }: Context, { name, seconds, .
   const { config } = climb;
   const command = sandbox.command({
     network: config.sandbox.network,
+    limits: config.sandbox,
     ...spec,
     env: { ...grantedVariables(config, literals, 'sandbox'), BELAY_CLIMB: climb.id, ...spec.env },
     mounts: [...sandboxMounts(config), ...(spec.mounts ?? [])],
@@ -25,7 +26,7 @@ export function stepOf({ climb, literals, sandbox }: Context, { name, seconds, .
 }
 
 export function scriptOf({ climb, sandbox }: Context, steps: Step[]): JobScript {
-  return { steps, logMegabytes: climb.config.compute.log_mb, contained: sandbox.mounts };
+  return { steps, logMegabytes: climb.config.compute.log_mb, contained: sandbox.mounts, limits: climb.config.sandbox };
 }
 
 /** Private views of a snapshot and of a fresh home folder, with what the setup kept. Changes go under `scratch`. */

@@ -7,6 +7,7 @@ import { budgetFileOf, historyOf } from '../climb/for-author.ts';
 import type { Job, Run } from '../climb/state.ts';
 import { nextTurnNumber } from '../climb/turns.ts';
 import { cancelledAt, readSteps, timedOut, wasKilled, writeJob } from '../compute/job-folder.ts';
+import { likelyBreachOf } from '../compute/limits.ts';
 import { Log, MAIN } from '../compute/logs.ts';
 import { grantedVariables } from '../config/variables.ts';
 import { briefText } from '../prompts/brief.ts';
@@ -87,9 +88,11 @@ function exitOf({ paths, climb }: Context, { run }: Run): TurnExit {
   const [step] = readSteps(paths.run(run));
   if (cancelledAt(paths.run(run)) !== undefined && (!step || wasKilled(step))) return { how: 'ended' };
   if (!step) return { how: 'lost' };
+  const limit =
+    step.code === 0 ? undefined : (step.breach ?? likelyBreachOf(paths.run(run), MAIN, climb.config.sandbox));
   return timedOut(step, climb.config.agent.turn_minutes * 60)
     ? { how: 'timed-out' }
-    : { how: 'exited', code: step.code };
+    : { how: 'exited', code: step.code, limit };
 }
 
 export async function endTurn({ climb, paths, runners }: Context): Promise<void> {

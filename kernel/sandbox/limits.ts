@@ -1,0 +1,25 @@
+import { MEGABYTE } from '../system/bounds.ts';
+
+/** What one sandbox may use in all, under the names of `belay.toml`. Threads count as processes. */
+export interface Limits {
+  memory_gb?: number;
+  processes?: number;
+}
+
+export function memoryBytes({ memory_gb }: Limits): number | undefined {
+  return memory_gb === undefined ? undefined : Math.ceil(memory_gb * 1024) * MEGABYTE;
+}
+
+/**
+ * Start-script lines that stop a fork bomb where there is no cgroup, which a watchdog is too slow for.
+ *
+ * Only for a sandbox with a user namespace: elsewhere, and before Linux 5.14, the limit would count all of
+ * the user's processes. It does not bind root. It stands at twice the limit, so that the watchdog, which can
+ * name the cause, usually comes first.
+ */
+export function processLimitLines({ processes }: Limits): string[] {
+  if (processes === undefined) return [];
+  const most = 2 * (processes + 1);
+  const limit = `ulimit -u ${most} || ulimit -p ${most}`;
+  return [`case $(uname -r) in [0-4].* | 5.?.* | 5.1[0-3].*) ;; *) { ${limit}; } 2>/dev/null ;; esac`];
+}

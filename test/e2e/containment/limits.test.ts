@@ -1,0 +1,82 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { awaitSignal, processesWith, sleepOn, waitFor } from '../harness.js';
+import { rowOf, SANDBOXES } from './kinds.js';
+
+const sandbox = { memory_gb: 0.0625, processes: 24 };
+const KILLED = 'killed at sandbox.memory_gb = 0.0625';
+const HIT = expect.stringContaining('hit sandbox.processes = 24');
+const NONE = rowOf({ title: 'no sandbox, as an ordinary user', sandbox: { kind: 'none' }, ordinary: true });
+
+/** Holds this many megabytes, for so many seconds at most. */
+const hold = (megabytes, seconds = 30) =>
+  `dd if=/dev/zero bs=${megabytes}M count=1 iflag=fullblock 2>/dev/null | { head -c1 >/dev/null; sleep ${seconds}; }`;
+const crowd = (seconds) => `for i in $(seq 60); do sleep ${seconds} & done; wait`;
+
+test.concurrent.for([...SANDBOXES, NONE])('hogs are killed, and the cause is told, in %s', async ([title, project]) => {
+  const seconds = `30.${process.pid}${title.length}`;
+  const jobs = {
+    one: hold(100),
+    several: `for i in 1 2 3 4; do ${hold(25)} & done; wait; exit 0`,
+    crowd: crowd(seconds),
+    threads: `node -e 'process.env.UV_THREADPOOL_SIZE = 24; fs.stat(".", () => setTimeout(() => {}, 30000))'`,
+    modest: `for i in $(seq 16); do sleep 0.5 & done; ${hold(30, 0.5)}; wait; cat /proc/self/oom_score_adj`,
+    // Forked workers share their parent's pages, which must count once.
+    shares: `x=$(head -c 8000000 /dev/zero | tr '\\0' x); for i in $(seq 9); do (sleep 0.7; :) & done; wait`,
+  };
+  const turns = [`[ -e "$HOME/tried" ] || { : >"$HOME/tried"; ${hold(100)}; exit 1; }; ${sleepOn(jobs)}`];
+  const climb = await project({ turns, config: { sandbox, compute: { slots: 3 } } }).run();
+  expect((await climb.status()).jobs).toMatchObject([
+    { state: 'failed', cause: KILLED },
+    { state: 'failed', cause: KILLED },
+    { state: 'failed', cause: HIT },
+    { state: 'failed', cause: HIT },
+    { state: 'succeeded', cause: null },
+    { state: 'succeeded', cause: null },
+  ]);
+  expect(climb.resultFile('1-modest')).toBe('1000\n');
+  for (const text of [climb.prompt(1), climb.prompt(2), climb.stdout + climb.stderr]) expect(text).toContain(KILLED);
+  await waitFor(() => processesWith(`sleep\0${seconds}`).length === 0, 20_000);
+});
+
+test.concurrent.for(SANDBOXES)(
+  'limits hold with no supervisor, leave no cgroup, and are warned of where inexact, in %s',
+  async ([, project]) => {
+    const shm = 'df -k --output=size /dev/shm | tail -1; touch /dev/file 2>&1; touch /dev/shm/file';
+    const jobs = { hog: `echo up; ${awaitSignal('go')}; ${hold(100)}`, shm };
+    const user = project({ signals: true, turns: [sleepOn(jobs)], config: { sandbox, compute: { slots: 2 } } });
+    const climb = await user.start();
+    const read = (name) => {
+      const path = join(climb.root, 'jobs/1-hog', name);
+      return existsSync(path) ? readFileSync(path, 'utf8') : '';
+    };
+    await climb.event('job-ended', { job: '1-shm' });
+    await waitFor(() => read('main.stdout'));
+    const groups = read('cgroups').split('\n').filter(existsSync);
+    process.kill((await climb.event('supervisor-started')).pid, 'SIGKILL');
+    user.signal('go');
+    await waitFor(() => read('exit'));
+    expect(groups.filter(existsSync)).toEqual([]);
+    await user.belay('stop', 'c');
+    const { jobs: ended, warnings } = await climb.status();
+    expect(ended).toMatchObject([{ state: 'failed', cause: KILLED }, { state: 'succeeded' }]);
+    expect(climb.resultFile('1-shm')).toMatch(/^ *65536\n.*Read-only/);
+    const inexact = warnings.filter((text) => text.includes('is not exact'));
+    expect(inexact.length === 0, inexact.join()).toBe(groups.length === 2);
+  },
+);
+
+test.concurrent('the gate keeps no tree that outgrows the limit, and says why', async () => {
+  const [, project] = SANDBOXES[0];
+  const benchmark = { command: 'sh bench.sh', metric: 'loss', direction: 'min', max_pairs: 1, minutes: 1 };
+  const climb = await project({
+    files: { 'bench.sh': 'echo loss: 2', hog: `${hold(100)}; echo loss: 1` },
+    turns: [`cp hog bench.sh; ${sleepOn({}, { submit: { message: 'More memory' } })}`],
+    config: { sandbox, benchmark, scope: { allow: ['bench.sh'] } },
+  }).run();
+  expect(await climb.status()).toMatchObject({
+    best: 2,
+    submits: [{ verdict: 'error', reason: expect.stringContaining(KILLED) }],
+  });
+});
