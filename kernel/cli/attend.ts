@@ -3,8 +3,11 @@ import { status } from '../api/status.ts';
 import { stop } from '../api/stop.ts';
 import type { Supervised } from '../api/supervisor.ts';
 import { ClimbView } from '../api/view.ts';
+import type { Event } from '../climb/events.ts';
 import { narrate } from '../report/narrate.ts';
 import { messageOf } from '../system/errors.ts';
+import { summaryLines } from '../tui/model/summary.ts';
+import { canDraw, openTui } from '../tui/open.ts';
 import { EXIT, exitCodeOf } from './exit-codes.ts';
 import { print, remark } from './output.ts';
 
@@ -17,6 +20,7 @@ export interface AttendFlags {
 export async function attend({ id, supervising }: Supervised, { detach }: AttendFlags): Promise<number> {
   if (detach) return announce(id);
   const stopClimb = () => void stop(id).catch((error) => remark(`belay: ${messageOf(error)}`));
+  if (canDraw()) return attendOnTerminal({ id, supervising }, stopClimb);
   // A second Ctrl-C only leaves; the stop goes on.
   process.once('SIGINT', stopClimb);
   if (supervising) process.once('SIGTERM', stopClimb);
@@ -24,13 +28,35 @@ export async function attend({ id, supervising }: Supervised, { detach }: Attend
   return code;
 }
 
+async function attendOnTerminal({ id, supervising }: Supervised, stopClimb: () => void): Promise<number> {
+  // In the TUI Ctrl-C is a key, so these come from another program.
+  process.on('SIGINT', stopClimb);
+  if (supervising) process.on('SIGTERM', stopClimb);
+  const closing = new AbortController();
+  const close = () => closing.abort();
+  supervising?.then(close, close);
+  await remarkOn(id, ['climb-created']);
+  await openTui({ id, attending: true, foreground: supervising !== undefined, signal: closing.signal });
+  await supervising;
+  return printSummary(id);
+}
+
 async function announce(id: string): Promise<number> {
-  const view = new ClimbView(id);
-  for (const event of view.events()) {
-    if (event.type === 'climb-created' || event.type === 'warning') await remark(narrate(event, view.climb) ?? '');
-  }
+  await remarkOn(id, ['climb-created', 'warning']);
   await print(id);
   return EXIT.done;
+}
+
+async function remarkOn(id: string, types: Event['type'][]): Promise<void> {
+  const view = new ClimbView(id);
+  for (const event of view.events()) if (types.includes(event.type)) await remark(narrate(event, view.climb) ?? '');
+}
+
+/** Leaves a few lines on how a climb stands, and gives the exit code for that. */
+export async function printSummary(id: string): Promise<number> {
+  const last = await status(id);
+  await print(summaryLines(last).join('\n'));
+  return exitCodeOf(last);
 }
 
 /** Prints a line for each thing that happens, until the climb ends or its supervisor dies. */

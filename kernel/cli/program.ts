@@ -74,6 +74,14 @@ export function program(): Command {
     .option('--json', 'print JSON');
 
   command(
+    'watch [id]',
+    'show a climb live, or all of them; leaving stops nothing',
+    () => import('./commands/watch.ts'),
+    'watch',
+    'watch wide',
+  );
+
+  command(
     'logs <id> [job]',
     "print a job's or a turn's output (default: the latest turn)",
     () => import('./commands/logs.ts'),

@@ -1,0 +1,34 @@
+import { Box } from 'ink';
+import type { ClimbModel } from '../model/frame.ts';
+import { GUTTER } from '../model/layout.ts';
+import { span, wrap } from '../text/spans.ts';
+import { Budget } from './budget.tsx';
+import { Chart } from './chart.tsx';
+import { Gate } from './gate.tsx';
+import { Header } from './header.tsx';
+import { Heading, Lines } from './line.tsx';
+import { Lists } from './lists.tsx';
+
+export function Climb({ model }: Readonly<{ model: ClimbModel }>) {
+  const { layout, header, budget, chart, gate, lists, author, warnings } = model;
+  const { width, leftWidth, chartRows, wordsRows } = layout;
+  const words = author.words ? span(author.words) : span('No last words yet.', 'faint');
+  return (
+    <Box flexDirection="column" rowGap={layout.gap}>
+      <Header header={header} layout={layout} />
+      <Budget budget={budget} width={width} columns={layout.meterColumns} />
+      {chart && chartRows > 0 && (
+        <Box columnGap={GUTTER}>
+          <Chart chart={chart} width={leftWidth} height={chartRows} />
+          <Gate gate={gate} width={width - leftWidth - GUTTER} height={chartRows} />
+        </Box>
+      )}
+      <Lists lists={lists} layout={layout} />
+      <Box flexDirection="column">
+        <Heading title={[span('Author', 'strong')]} gist={author.life} width={width} />
+        <Lines lines={wrap(words, width, { words: true, lines: wordsRows })} width={width} height={wordsRows} />
+        <Lines lines={warnings} width={width} />
+      </Box>
+    </Box>
+  );
+}

@@ -1,0 +1,17 @@
+import { Box } from 'ink';
+import type { GateModel } from '../model/gate.ts';
+import { span, wrap } from '../text/spans.ts';
+import { Heading, Lines } from './line.tsx';
+
+/** The latest pairs, and below them as many of the words as fit. */
+export function Gate({ gate, width, height }: Readonly<{ gate: GateModel; width: number; height: number }>) {
+  const pairs = gate.pairs.slice(-Math.max(1, Math.floor(height * 0.7)));
+  const words = wrap(gate.words, width, { words: true, lines: height - pairs.length });
+  const title = [span('Gate', 'strong'), span(gate.subject && ` ${gate.subject}`)];
+  return (
+    <Box flexDirection="column">
+      <Heading title={title} gist={gate.state} width={width} />
+      <Lines lines={[...pairs, ...words]} width={width} height={height} />
+    </Box>
+  );
+}

@@ -1,0 +1,70 @@
+import { figure } from '../../../shared/text.ts';
+import { pad, type Span, type Spans, span } from '../text/spans.ts';
+import type { Point } from './chart.ts';
+
+const WIDEST_STEP = 16;
+
+/** Best as a line from the baseline, with a mark for each submit in order. */
+export function plot(baseline: number, points: readonly Point[], width: number, height: number): Spans[] {
+  const { low, high } = scaleOf(baseline, points);
+  const rowOf = (value: number) => Math.round(((high - value) / (high - low)) * (height - 1));
+  const labels = labelsOf(low, high, height);
+  const margin = Math.max(...labels.map(({ length }) => length));
+  const columns = Math.max(2, width - margin - 2);
+  const grid = labels.map(() => new Array<Span>(columns).fill(span(' ')));
+  const step = Math.min(WIDEST_STEP, (columns - 1) / (points.length + 0.5));
+  const placed = points.map((point, index) => ({ ...point, column: Math.ceil((index + 1) * step) }));
+  const put = (row: number, column: number, mark: Span) => grid[row]?.splice(Math.min(column, columns - 1), 1, mark);
+
+  const bests = new Map(placed.map(({ column, best }) => [column, rowOf(best)]));
+  for (let column = 0, row = rowOf(baseline); column < columns; column++) {
+    const next = bests.get(column) ?? row;
+    for (let at = Math.min(row, next); at <= Math.max(row, next); at++) put(at, column, span('│', 'accent'));
+    put(row, column, span(next === row ? '─' : next > row ? '╮' : '╯', 'accent'));
+    row = next;
+  }
+  for (const { value, column } of placed.filter(({ accepted }) => !accepted)) {
+    const mark = value > high ? '↑' : value < low ? '↓' : '×';
+    put(Math.min(height - 1, Math.max(0, rowOf(value))), column, span(mark, 'bad'));
+  }
+  for (const { value, column, accepted } of placed) if (accepted) put(rowOf(value), column, span('●', 'good'));
+
+  return labels.map((label, row) => [
+    ...pad([span(label, 'faint')], margin, 'right'),
+    span(label ? ' ┤' : ' │', 'faint'),
+    ...merged(grid[row] ?? []),
+  ]);
+}
+
+/** One wild submit must not flatten the climb: rejected ones widen the scale only so far. */
+function scaleOf(baseline: number, points: readonly Point[]) {
+  const range = (values: number[]) => ({
+    low: values.reduce((a, b) => Math.min(a, b), baseline),
+    high: values.reduce((a, b) => Math.max(a, b), baseline),
+  });
+  const line = range(points.map(({ best }) => best));
+  const reach = line.high - line.low || Infinity;
+  const near = points.filter(({ value }) => value >= line.low - reach && value <= line.high + reach);
+  const { low, high } = range([line.low, line.high, ...near.map(({ value }) => value)]);
+  const room = low === high ? Math.abs(low) / 100 || 1 : 0;
+  return { low: low - room, high: high + room };
+}
+
+function labelsOf(low: number, high: number, height: number): string[] {
+  const needed = Math.ceil(Math.log10((Math.max(Math.abs(low), Math.abs(high)) / (high - low)) * height)) + 1;
+  const every = height > 8 ? 3 : 2;
+  return Array.from({ length: height }, (_, row) => {
+    const shown = row === 0 || row === height - 1 || (row % every === 0 && row < height - 2);
+    return shown ? figure(high - ((high - low) * row) / (height - 1), Math.min(8, Math.max(4, needed))) : '';
+  });
+}
+
+function merged(cells: Span[]): Spans {
+  const runs: Span[] = [];
+  for (const cell of cells) {
+    const last = runs.at(-1);
+    if (last?.tone === cell.tone) runs[runs.length - 1] = { text: last.text + cell.text, tone: cell.tone };
+    else runs.push(cell);
+  }
+  return runs;
+}

@@ -1,0 +1,97 @@
+// A job, a submit, a turn and a climb, each as the cells of a row.
+import type { JobState } from '../../../shared/channel.ts';
+import { count, duration, figure, oneLine } from '../../../shared/text.ts';
+import type { Damaged } from '../../api/status.ts';
+import type { Submit } from '../../climb/gate-state.ts';
+import type { Job, Run } from '../../climb/state.ts';
+import type { JobStatus, Status } from '../../report/status.ts';
+import { elapsed, roughly } from '../text/figures.ts';
+import { type Span, type Spans, span, type Tone } from '../text/spans.ts';
+import { progressOf } from './chart.ts';
+import { VERDICT_TONES } from './gate.ts';
+import { stateLabel } from './state.ts';
+
+const GAUGE_CELLS = 8;
+
+const JOB_MARKS: Record<JobState, [string, Tone]> = {
+  queued: ['○', 'faint'],
+  running: ['●', 'accent'],
+  succeeded: ['✓', 'good'],
+  failed: ['✗', 'bad'],
+  'timed-out': ['✗', 'warn'],
+  cancelled: ['■', 'faint'],
+  lost: ['?', 'bad'],
+};
+
+export function jobLabel({ state }: Job): Span {
+  const [mark, tone] = JOB_MARKS[state];
+  return span(`${mark} ${state}`, tone);
+}
+
+/** Only the author's jobs have a `status`. */
+export function jobRow(job: Job, status: JobStatus | undefined, now: number): Spans[] {
+  const { id, spec, result, startedAt } = job;
+  const limitMs = job.minutes * 60_000;
+  const ranMs = startedAt === null ? 0 : Math.min(now - startedAt, limitMs);
+  const time = result ? duration(result.seconds) : startedAt === null ? '-' : elapsed(ranMs);
+  const cause = status?.cause ?? result?.cause ?? (result?.exitCode ? `exit code ${result.exitCode}` : job.cancelled);
+  const why = spec.kind === 'launch' ? spec.launch.why : spec.kind === 'gate' ? `the gate's ${spec.work.task}` : '';
+  const notes = [
+    ...(job.state === 'running' ? gauge(ranMs / limitMs) : []),
+    span(result?.metric === undefined ? '' : `${figure(result.metric, 5)}  `, 'strong'),
+    span(cause ? `${oneLine(cause)}  ` : '', 'warn'),
+    span(oneLine((result?.metric === undefined && result?.lastLine) || why || ''), 'faint'),
+  ];
+  return [[span(id)], [jobLabel(job)], [span(time), span(`/${roughly(limitMs)}`, 'faint')], notes];
+}
+
+function gauge(share: number): Spans {
+  const full = Math.round(Math.max(0, share) * GAUGE_CELLS);
+  return [
+    span('━'.repeat(full), share > 0.85 ? 'warn' : 'accent'),
+    span(`${'┄'.repeat(GAUGE_CELLS - full)}  `, 'faint'),
+  ];
+}
+
+export function submitLabel({ verdict }: Submit, live: boolean): Span {
+  if (!verdict) return live ? span('○ at the gate', 'accent') : span('○ no verdict', 'faint');
+  const mark = { accepted: '●', rejected: '×', error: '!' }[verdict.verdict];
+  return span(`${mark} ${verdict.verdict}`, VERDICT_TONES[verdict.verdict]);
+}
+
+export function submitRow(submit: Submit, live: boolean): Spans[] {
+  const estimate = submit.verdict?.estimate;
+  return [
+    [span(`submit ${submit.number}`)],
+    [submitLabel(submit, live)],
+    [span(estimate ? figure(estimate.candidate, 5) : '', 'strong')],
+    [span(count(submit.pairs.length, 'pair'), 'faint')],
+    [span(oneLine(submit.message))],
+  ];
+}
+
+export function turnLabel({ endedAt }: Run, live: boolean): Span {
+  if (endedAt !== null) return span('■ over', 'faint');
+  return live ? span('● running', 'accent') : span('✗ interrupted', 'bad');
+}
+
+export function turnRow(run: Run, live: boolean, now: number): Spans[] {
+  const { turn, startedAt, endedAt, lastWords } = run;
+  const time = endedAt !== null ? duration((endedAt - startedAt) / 1000) : live ? elapsed(now - startedAt) : '';
+  return [[span(`turn ${turn}`)], [turnLabel(run, live)], [span(time)], [span(oneLine(lastWords), 'faint')]];
+}
+
+export function climbRow(climb: Status | Damaged, now: number): Spans[] {
+  const id = [span(climb.id)];
+  if (climb.state === 'damaged')
+    return [id, [span('✗ damaged', 'bad')], [], [], [span(oneLine(climb.reason), 'faint')]];
+  const dead = !climb.outcome && !climb.supervisor.alive;
+  const ageMs = now - Date.parse(climb.created_at);
+  return [
+    id,
+    [stateLabel(climb)],
+    [span(ageMs < 60_000 ? 'new' : roughly(ageMs - (ageMs % 60_000)), 'faint')],
+    progressOf(climb).slice(1),
+    [dead ? span(`belay resume ${climb.id}`, 'bad') : span(oneLine(climb.goal), 'faint')],
+  ];
+}

@@ -1,0 +1,117 @@
+import { oneLine, quote } from '../../../shared/text.ts';
+import { stop } from '../../api/stop.ts';
+import { type Binding, binding, moving } from '../keys.ts';
+import { budgetModel } from '../model/budget.ts';
+import { chartModel } from '../model/chart.ts';
+import type { ClimbModel } from '../model/frame.ts';
+import { gateModel } from '../model/gate.ts';
+import { type Layout, layoutOf, type Size } from '../model/layout.ts';
+import { authorModel, headerModel } from '../model/state.ts';
+import { span, widthOf } from '../text/spans.ts';
+import { DiffPage } from './diff.ts';
+import { type List, listsOf } from './lists.ts';
+import { jobOutput } from './output.ts';
+import type { Page, Shell } from './page.ts';
+import type { Tracker } from './tracker.ts';
+import { WarningsPage } from './warnings.ts';
+
+export class ClimbPage implements Page {
+  readonly #tracker: Tracker;
+  readonly #lists: ReturnType<typeof listsOf>;
+  readonly #tabs: List<unknown>[];
+  #focus: List<unknown>;
+  #listRows = 1;
+
+  constructor(tracker: Tracker) {
+    tracker.look();
+    this.#tracker = tracker;
+    this.#lists = listsOf(tracker);
+    const { jobs, submits, turns } = this.#lists;
+    this.#tabs = tracker.view.climb.config.benchmark ? [jobs, submits, turns] : [jobs, turns];
+    this.#focus = jobs;
+  }
+
+  look(): boolean {
+    return this.#tracker.look();
+  }
+
+  model(size: Size, now: number): ClimbModel {
+    const { view, points, lifeAt } = this.#tracker;
+    const { climb, isLive } = view;
+    const { submits } = this.#lists;
+    const status = view.glance(now);
+    const { warnings } = status;
+    const [header, budget, chart] = [
+      headerModel(status, now),
+      budgetModel(status.budget, isLive),
+      chartModel(status, points),
+    ];
+    const layout = layoutOf(size, {
+      noticeCells: widthOf(header.notice ? [header.notice] : []),
+      meters: budget.meters.length,
+      chart: chart !== null,
+      warnings: warnings.length,
+    });
+    this.#listRows = layout.listRows;
+    return {
+      kind: 'climb',
+      ...{ layout, header, budget, chart },
+      gate: gateModel(climb, isLive, this.#focus === submits ? submits.cursor.selected : undefined),
+      lists: this.#tabs.map((list) => list.model(this.#heightOf(list, layout), list === this.#focus, now)),
+      author: authorModel(status, isLive && climb.author.live !== null, lifeAt, now),
+      warnings: warnings
+        .slice(warnings.length - layout.warningRows)
+        .map((text) => [span(`! ${oneLine(text, 400)}`, 'warn')]),
+    };
+  }
+
+  keys(shell: Shell): Binding[] {
+    const tracker = this.#tracker;
+    const { id, gate, warnings, ended } = tracker.view.climb;
+    const { submits } = this.#lists;
+    const submit = this.#focus === submits ? submits.cursor.selected : gate.submits.at(-1);
+    const page = this.#focus.open;
+    const open = (opened: Page | undefined) => opened && shell.open(opened);
+    const askToStop = () => shell.ask(`Stop ${id}? Its turn and its jobs end at once.`, [stopping('y', id, shell)]);
+    return [
+      moving('select', this.#listRows, (rows) => this.#focus.cursor.move(rows)),
+      binding('enter', this.#focus.opens, () => open(page())),
+      {
+        ...binding('tab', 'list', () => {}, 'left', 'right'),
+        act: (name: string) => this.#turnTab(name === 'left' ? -1 : 1),
+      },
+      submit && binding('d', 'diff', () => open(new DiffPage(tracker, submit))),
+      !ended && binding('s', 'stop', askToStop),
+      warnings.length > 0 && binding('w', 'warnings', () => open(new WarningsPage(tracker))),
+      binding('/', 'find', () => shell.prompt('Job:', (text) => this.#find(text, shell))),
+    ].filter((key) => typeof key === 'object');
+  }
+
+  #heightOf(list: List<unknown>, { listsAbreast, listRows, gap }: Layout): number {
+    if (!listsAbreast) return list === this.#focus ? listRows : 0;
+    if (list === this.#lists.jobs || this.#tabs.length === 2) return listRows;
+    const shared = listRows - 1 - gap;
+    return list === this.#lists.submits ? Math.ceil(shared / 2) : Math.floor(shared / 2);
+  }
+
+  #turnTab(step: number): void {
+    const tabs = this.#tabs;
+    this.#focus = tabs.at((tabs.indexOf(this.#focus) + step) % tabs.length) ?? this.#focus;
+  }
+
+  #find(text: string, shell: Shell): void {
+    const { jobs } = this.#tracker.view.climb;
+    const job = jobs.get(text) ?? [...jobs.values()].findLast(({ id }) => id.includes(text));
+    if (!job) {
+      shell.tell(`No job's id holds ${quote(text)}.`);
+      return;
+    }
+    this.#focus = this.#lists.jobs;
+    this.#lists.jobs.cursor.select(job);
+    shell.open(jobOutput(this.#tracker, job));
+  }
+}
+
+export function stopping(key: string, id: string, shell: Shell): Binding {
+  return binding(key, 'stop the climb', () => shell.perform(`Stopping ${id}…`, () => stop(id)));
+}

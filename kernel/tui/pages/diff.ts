@@ -1,0 +1,63 @@
+import { oneLine } from '../../../shared/text.ts';
+import { diff } from '../../api/diff.ts';
+import type { Submit } from '../../climb/gate-state.ts';
+import { messageOf } from '../../system/errors.ts';
+import type { Binding } from '../keys.ts';
+import type { ReaderModel } from '../model/frame.ts';
+import type { Size } from '../model/layout.ts';
+import { submitLabel } from '../model/rows.ts';
+import { type Span, span, type Tone } from '../text/spans.ts';
+import type { Page } from './page.ts';
+import { linesOf, Scroll } from './scroll.ts';
+import type { Tracker } from './tracker.ts';
+
+const SHOWN_BYTES = 512 * 1024;
+
+const TONES: Record<string, Tone> = { '+': 'good', '-': 'bad', '@': 'accent', d: 'strong' };
+
+/** What a submit changed of the best of its time, below its verdict's reason. */
+export class DiffPage implements Page {
+  readonly #tracker: Tracker;
+  readonly #submit: Submit;
+  readonly #scroll = new Scroll({ from: 'start' });
+  #arrived: Span[] | undefined = [span('Reading the diff…', 'faint')];
+
+  constructor(tracker: Tracker, submit: Submit) {
+    this.#tracker = tracker;
+    this.#submit = submit;
+    void diff(tracker.view.climb.id, { submit: submit.number, binary: false })
+      .then(patchLines, (error) => [span(messageOf(error), 'bad')])
+      .then((lines) => {
+        this.#arrived = lines;
+      });
+  }
+
+  look(): boolean {
+    const lines = this.#arrived;
+    this.#arrived = undefined;
+    const reason = this.#submit.verdict?.reason;
+    if (lines) this.#scroll.show(reason ? [span(oneLine(reason, 2000), 'faint'), span(''), ...lines] : lines);
+    return this.#tracker.look() || lines !== undefined;
+  }
+
+  model(size: Size): ReaderModel {
+    const { number, message } = this.#submit;
+    const label = submitLabel(this.#submit, this.#tracker.view.isLive);
+    const title = [span(`submit ${number}  `, 'strong'), label, span(`  ${oneLine(message)}`)];
+    return { ...this.#scroll.model(size), title, subtitle: [span('Diff', 'strong')] };
+  }
+
+  keys(): Binding[] {
+    return [this.#scroll.key];
+  }
+}
+
+function patchLines(patch: Buffer): Span[] {
+  if (patch.length === 0) return [span('It changes nothing.', 'faint')];
+  const lines = linesOf(patch.toString('utf8', 0, SHOWN_BYTES).trimEnd()).map((line) =>
+    span(line, TONES[line.charAt(0)]),
+  );
+  return patch.length > SHOWN_BYTES
+    ? [...lines, span('The diff is cut here. `belay diff` prints all of it.', 'warn')]
+    : lines;
+}

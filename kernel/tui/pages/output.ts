@@ -1,0 +1,91 @@
+import type { Job, Run } from '../../climb/state.ts';
+import { Log, STREAMS, type Stream } from '../../compute/logs.ts';
+import { stepNames } from '../../compute/steps.ts';
+import { type Binding, binding } from '../keys.ts';
+import type { ReaderModel } from '../model/frame.ts';
+import type { Size } from '../model/layout.ts';
+import { jobLabel, turnLabel } from '../model/rows.ts';
+import { compact } from '../text/figures.ts';
+import { joined, type Span, type Spans, span } from '../text/spans.ts';
+import type { Page } from './page.ts';
+import { linesOf, Scroll } from './scroll.ts';
+import type { Tracker } from './tracker.ts';
+
+/** Of each step. `belay logs` has the rest. */
+const TAIL_BYTES = 64 * 1024;
+
+export function jobOutput(tracker: Tracker, job: Job): Page {
+  const title = () => [span(`job ${job.id}  `, 'strong'), jobLabel(job)];
+  return new OutputPage(tracker, tracker.view.paths.job(job.id), title, job.state === 'failed' ? 'stderr' : 'stdout');
+}
+
+export function turnOutput(tracker: Tracker, run: Run): Page {
+  const title = () => [span(`turn ${run.turn}  `, 'strong'), turnLabel(run, tracker.view.isLive)];
+  return new OutputPage(tracker, tracker.view.paths.run(run.run), title, 'stdout');
+}
+
+/** Follows one stream of a job or a turn. The text stands still while it is scrolled back. */
+class OutputPage implements Page {
+  readonly #tracker: Tracker;
+  readonly #folder: string;
+  readonly #title: () => Spans;
+  readonly #preferred: Stream;
+  #chosen: Stream | undefined;
+  #scroll = new Scroll({ from: 'end' });
+  #bytes = { stdout: 0, stderr: 0 };
+  #shown = '';
+
+  constructor(tracker: Tracker, folder: string, title: () => Spans, preferred: Stream) {
+    this.#tracker = tracker;
+    this.#folder = folder;
+    this.#title = title;
+    this.#preferred = preferred;
+  }
+
+  /** Until one is chosen, whichever has anything in it. */
+  get #stream(): Stream {
+    return this.#chosen ?? [this.#preferred, ...STREAMS].find((stream) => this.#bytes[stream] > 0) ?? 'stdout';
+  }
+
+  look(): boolean {
+    const changed = this.#tracker.look();
+    const steps = stepNames(this.#folder);
+    for (const stream of STREAMS) {
+      this.#bytes[stream] = steps.reduce((sum, step) => sum + new Log(this.#folder, step, stream).bytes, 0);
+    }
+    const current = `${this.#stream} ${this.#bytes[this.#stream]}`;
+    if (current === this.#shown || !this.#scroll.isFollowing) return changed;
+    this.#shown = current;
+    const lines = steps.flatMap((step) => this.#linesOf(step, steps.length > 1));
+    this.#scroll.show(lines.length > 0 ? lines : [span(`Nothing on ${this.#stream}.`, 'faint')]);
+    return true;
+  }
+
+  model(size: Size): ReaderModel {
+    const tabs = STREAMS.map((stream) => [
+      span(stream, stream === this.#stream ? 'strong' : 'faint'),
+      span(` ${compact(this.#bytes[stream])}B`, 'faint'),
+    ]);
+    const text = this.#scroll.model(size);
+    const position = this.#scroll.isFollowing
+      ? [span('following', 'accent')]
+      : [span('paused, ', 'warn'), ...text.position];
+    return { ...text, title: this.#title(), subtitle: joined(tabs, ' · '), position };
+  }
+
+  keys(): Binding[] {
+    const other = this.#stream === 'stdout' ? 'stderr' : 'stdout';
+    const turn = () => {
+      this.#chosen = other;
+      this.#scroll = new Scroll({ from: 'end' });
+    };
+    const { key } = this.#scroll;
+    return [key, binding('end', 'follow', () => key.act('end')), binding('tab', other, turn, 'left', 'right')];
+  }
+
+  #linesOf(step: string, named: boolean): Span[] {
+    const text = new Log(this.#folder, step, this.#stream).tail(TAIL_BYTES);
+    if (!text) return [];
+    return [...(named ? [span(`── ${step}`, 'accent')] : []), ...linesOf(text).map((line) => span(line))];
+  }
+}

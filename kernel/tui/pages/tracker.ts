@@ -1,0 +1,71 @@
+import { ClimbView } from '../../api/view.ts';
+import { answerTo } from '../../climb/answers.ts';
+import type { Event } from '../../climb/events.ts';
+import type { Job } from '../../climb/state.ts';
+import { Log, MAIN, STREAMS } from '../../compute/logs.ts';
+import { type Point, pointOf } from '../model/chart.ts';
+
+/** Tails a climb's journal, and keeps up what a frame would otherwise search the whole climb for. */
+export class Tracker {
+  readonly view: ClimbView;
+  /** In the order that they ended. The kernel's own are here only if they went wrong. */
+  readonly ended: Job[] = [];
+  running: Job[] = [];
+  queued: Job[] = [];
+  failures = 0;
+  accepted = 0;
+  /** A new array at each change, so that the chart is plotted again only then. */
+  points: readonly Point[] = [];
+  /** When the author last printed or asked for anything. */
+  lifeAt: number | null = null;
+  #verdicts = 0;
+  #tokens = 0;
+  #live = false;
+
+  constructor(id: string) {
+    this.view = new ClimbView(id);
+  }
+
+  /** Whether the journal grew, or the supervisor came or went. */
+  look(): boolean {
+    const { view } = this;
+    const wasLive = this.#live;
+    let grew = false;
+    for (const event of view.events()) {
+      this.#take(event);
+      grew = true;
+    }
+    if (grew) this.#sort();
+    this.#live = view.isLive;
+    const { live } = view.climb.author;
+    const logs = live ? STREAMS.map((stream) => new Log(view.paths.run(live.run.run), MAIN, stream)) : [];
+    for (const log of logs) this.#showedLife(log.changedAt);
+    return grew || this.#live !== wasLive;
+  }
+
+  #take(event: Event): void {
+    const { jobs, used, author } = this.view.climb;
+    const usedModel = author.live !== null && used.tokens !== this.#tokens;
+    this.#tokens = used.tokens;
+    if (event.type === 'turn-started' || usedModel || answerTo(event)) this.#showedLife(event.at);
+    const job = event.type === 'job-ended' ? jobs.get(event.job) : undefined;
+    if (!job || (job.spec.kind === 'gate' && job.state === 'succeeded')) return;
+    this.ended.push(job);
+    if (job.state !== 'succeeded' && job.state !== 'cancelled') this.failures++;
+  }
+
+  #showedLife(at: number | undefined): void {
+    if (at !== undefined) this.lifeAt = Math.max(at, this.lifeAt ?? 0);
+  }
+
+  #sort(): void {
+    const { open, gate } = this.view.climb;
+    this.running = [...open.values()].filter(({ state }) => state === 'running');
+    this.queued = [...open.values()].filter(({ state }) => state !== 'running');
+    const judged = gate.submits.slice(this.#verdicts).filter(({ verdict }) => verdict);
+    if (judged.length === 0) return;
+    this.#verdicts += judged.length;
+    this.accepted += judged.filter(({ verdict }) => verdict?.verdict === 'accepted').length;
+    this.points = [...this.points, ...judged.flatMap(pointOf)];
+  }
+}

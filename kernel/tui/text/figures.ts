@@ -1,0 +1,29 @@
+// Numbers as short as a glance needs them.
+import { amount, duration, figure } from '../../../shared/text.ts';
+
+/** `4s`, `3m05s`, `2h10m`. */
+export function elapsed(ms: number): string {
+  return ms < 10_000 ? `${Math.max(0, Math.floor(ms / 1000))}s` : duration(Math.floor(ms / 1000));
+}
+
+/** `45s`, `30m`, `2h10m`: a limit or a forecast. */
+export function roughly(ms: number): string {
+  return (ms < 600_000 ? elapsed(ms) : duration(Math.round(ms / 60_000) * 60)).replace(/(?<=\D)00[sm]$/, '');
+}
+
+/** `12.5`, `3400`, `45.6k`, `1.2M`. */
+export function compact(value: number): string {
+  if (value >= 999_500) return `${figure(value / 1e6, 3)}M`;
+  if (value >= 10_000) return `${figure(value / 1e3, 3)}k`;
+  return value < 1 ? amount(Number(value.toFixed(2))) : figure(value, 3);
+}
+
+/** How much better `to` is than `from`. */
+export function improvement(from: number, to: number, direction: 'min' | 'max') {
+  const gain = direction === 'min' ? from - to : to - from;
+  const size = from === 0 ? figure(Math.abs(gain), 3) : `${figure(Math.abs(gain / from) * 100, 2)}%`;
+  if (gain === 0) return { text: 'the same', tone: 'faint' } as const;
+  return gain > 0
+    ? ({ text: `${size} better`, tone: 'good' } as const)
+    : ({ text: `${size} worse`, tone: 'bad' } as const);
+}
