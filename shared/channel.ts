@@ -40,7 +40,7 @@ export function left(meter: Meter): number {
 export interface LaunchDefaults {
   max_job_minutes: number;
   /** Null where the climb has none. */
-  benchmark: { minutes: number; builds: boolean } | null;
+  benchmark: { minutes: number; builds: boolean; gpus: number } | null;
 }
 
 /** `budget.json`. The kernel writes it anew before each turn and before each answer. */

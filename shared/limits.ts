@@ -5,6 +5,8 @@ export const limits = {
   artifactsPerLaunch: 32,
   pathBytes: 1024,
   launchesPerSleep: 64,
+  tasksPerSweep: 1000,
+  gpusPerJob: 64,
   argvBytes: 64 * 1024,
   envBytes: 64 * 1024,
   textCharacters: 8000,

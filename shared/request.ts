@@ -94,12 +94,21 @@ const launchFields = fields({
   seed: v.optional(whole(0, 2 ** 32 - 1)),
   minutes: v.optional(v.pipe(v.number(positiveNumber), v.finite(positiveNumber), v.gtValue(0, positiveNumber))),
   artifacts: v.optional(list(path, limits.artifactsPerLaunch)),
+  array: v.optional(whole(1, limits.tasksPerSweep)),
+  concurrency: v.optional(whole(1, limits.tasksPerSweep)),
+  gpus: v.optional(whole(0, limits.gpusPerJob)),
+  /** Runs on the tree that the `pin` call of this name recorded. */
+  pin: v.optional(flag),
   env: v.optional(env),
   why: v.optional(text(limits.textCharacters)),
 });
 
 export const launchSchema = v.pipe(
   launchFields,
+  v.forward(
+    v.check(({ array, concurrency }) => concurrency === undefined || array !== undefined, 'goes only with array'),
+    ['concurrency'],
+  ),
   v.forward(
     v.check(({ argv, benchmark }) => argv !== undefined || benchmark === true, 'is required'),
     ['argv'],
@@ -134,6 +143,9 @@ const envelope = {
   id: v.optional(v.pipe(v.string(expected('a string')), v.regex(/^.{1,128}$/, expected('1 to 128 characters')))),
 };
 
+export const WAKE_MODES = ['all', 'any', 'failure'] as const;
+export type WakeMode = (typeof WAKE_MODES)[number];
+
 const sleepSchema = fields({
   ...envelope,
   type: v.literal('sleep'),
@@ -146,6 +158,7 @@ const sleepSchema = fields({
   ),
   note: v.optional(text(limits.textCharacters)),
   submit,
+  wake: v.optional(v.picklist(WAKE_MODES, expected(`one of ${WAKE_MODES.join(', ')}`))),
 });
 
 const finishSchema = fields({
@@ -159,7 +172,11 @@ const finishSchema = fields({
 
 const restoreSchema = fields({ ...envelope, type: v.literal('restore'), job: v.optional(jobId) });
 
-const requestTypes = [sleepSchema, finishSchema, restoreSchema] as const;
+const pinSchema = fields({ ...envelope, type: v.literal('pin'), name: launchFields.entries.name });
+
+const killSchema = fields({ ...envelope, type: v.literal('kill'), job: jobId });
+
+const requestTypes = [sleepSchema, finishSchema, restoreSchema, pinSchema, killSchema] as const;
 
 const requestSchema = v.variant('type', requestTypes, (issue) =>
   issue.expected === 'Object'
@@ -192,12 +209,14 @@ export function checkRequest(input: unknown): Checked<Request> {
   return check(requestSchema, input);
 }
 
-/** A launch's time limit (its own, or the default as far as the climb allows), and the minutes that it reserves. */
+/** A launch's time limit (its own, or the default as far as the climb allows), its GPUs, and what it reserves. */
 export function termsOf(launch: Launch, { max_job_minutes, benchmark }: LaunchDefaults) {
   const own = launch.benchmark ? benchmark : null;
   const minutes = launch.minutes ?? Math.min(own?.minutes ?? limits.defaultMinutes, max_job_minutes);
   const steps = own?.builds ? 2 : 1;
-  return { minutes, steps, jobMinutes: minutes * steps };
+  const gpus = launch.gpus ?? benchmark?.gpus ?? 0;
+  const jobMinutes = minutes * steps * (launch.array ?? 1);
+  return { minutes, steps, gpus, jobMinutes, gpuHours: (jobMinutes * gpus) / 60 };
 }
 
 /** What a launch runs, in a line. */

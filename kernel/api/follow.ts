@@ -22,7 +22,7 @@ export function* events(id: string, options: HomeOption = {}): Generator<Event> 
 export async function* follow(id: string, options: FollowOptions = {}): AsyncGenerator<Happening> {
   using view = new ClimbView(id, options);
   do {
-    for (const event of view.events()) yield { event, text: narrate(event, view.climb) };
+    for (const event of view.events()) yield { event, text: narrate(event, view.climb, view.paths) };
     if (!view.isLive) return;
     await view.changed();
   } while (!options.signal?.aborted);

@@ -8,7 +8,7 @@ import type { Refusal } from './events.ts';
 import { PAIR_METERS } from './gate-decide.ts';
 import { costOf } from './holdback.ts';
 import { launchDefaults } from './launch-terms.ts';
-import type { Climb } from './state.ts';
+import { type Climb, type LaunchJob, launchJobs, openLaunches, sweepOf } from './state.ts';
 
 /** Sums of decimal minutes are not exact: 0.1 + 0.2 must fit into 0.3. */
 const SLACK = 1e-9;
@@ -20,7 +20,7 @@ export function refusalOfAnything(climb: Climb): Refusal | undefined {
 }
 
 export function refusalOfSleep(climb: Climb, request: SleepRequest, now: number): Refusal | undefined {
-  const unfit = refusalOfGateUse(climb, request);
+  const unfit = refusalOfGateUse(climb, request) ?? refusalOfPins(climb, request);
   if (unfit) return { reason: unfit, overBudget: false };
   const launches = request.launches.map((launch) => ({ ...launch, ...termsOf(launch, launchDefaults(climb.config)) }));
   const most = climb.config.budget.max_job_minutes;
@@ -37,6 +37,11 @@ export function refusalOfSleep(climb: Climb, request: SleepRequest, now: number)
       'job_minutes',
       launches.reduce((sum, { jobMinutes }) => sum + jobMinutes, 0),
       'Each job reserves its --minutes: `cancel` and ask for less, or end the climb with `finish`.',
+    ],
+    [
+      'gpu_hours',
+      launches.reduce((sum, { gpuHours }) => sum + gpuHours, 0),
+      'Each job reserves its --minutes on each of its --gpus: `cancel` and ask for less, or end the climb with `finish`.',
     ],
   ];
   // The gate reserves pair by pair, once the launches have given back what they did not use.
@@ -60,4 +65,18 @@ function refusalOfGateUse({ config, gate }: Climb, { submit, launches }: SleepRe
   if (!config.benchmark)
     return `This climb has no benchmark, so it takes no submit. ${drop}; your last tree is kept when you finish.`;
   return gate.trial ? `The gate takes one submit at a time. ${drop}, and sleep until the verdict comes.` : undefined;
+}
+
+function refusalOfPins({ author }: Climb, { launches }: SleepRequest): string | undefined {
+  const loose = launches.find(({ pin, name }) => pin && !author.pins.has(name));
+  return loose && `No tree is pinned for ${loose.name}. Cancel it, and stage it again with \`launch --pin\`.`;
+}
+
+/** The open jobs that `kill` means by an id: one job, or all of a sweep. */
+export function jobsToKill(climb: Climb, id: string): string[] | Refusal {
+  const meant = (job: LaunchJob) => job.id === id || sweepOf(job) === id;
+  const jobs = openLaunches(climb).filter(meant);
+  if (jobs.length > 0) return jobs.map((job) => job.id);
+  const reason = launchJobs(climb).some(meant) ? `Job ${id} has already ended.` : `There is no job ${id}.`;
+  return { reason: `${reason} \`history\` shows each job's state.`, overBudget: false };
 }

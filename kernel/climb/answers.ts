@@ -21,6 +21,14 @@ export function answerTo(event: EventBody): Answer | undefined {
       const reason = `The tree is now ${event.job ? `that of job ${event.job}` : 'best'}; ${count(event.changed, 'file')} changed.`;
       return { id: event.id, ok: true, reason };
     }
+    case 'tree-pinned':
+      return { id: event.id, ok: true, reason: `The tree is pinned for ${event.name}.` };
+    case 'jobs-killed':
+      return {
+        id: event.id,
+        ok: true,
+        reason: `Ending ${count(event.jobs.length, 'job')}. The next wake has the outcome.`,
+      };
     default:
       return undefined;
   }

@@ -5,6 +5,7 @@ import { type GateAction, gateStep, holdbackShortfall } from './gate-decide.ts';
 import { isSetUp, setupStep } from './setup.ts';
 import { type Climb, openLaunches } from './state.ts';
 import { endingOfTurns, turnDeadline } from './turns.ts';
+import { isWakeDue } from './waking.ts';
 
 /** Work for the supervisor. Each can be asked for again while it is under way, or after a crash. */
 export type Action =
@@ -78,7 +79,7 @@ function progress(climb: Climb, now: number): Action | { record: EventBody } | u
     return record && { record };
   }
   if (!climb.finishing && isWakeDue(climb, now)) return { type: 'start-turn' };
-  if (climb.gate.trial) return gateStep(climb, now, idle);
+  if (climb.gate.trial) return gateStep(climb, now, idle || climb.config.compute.kind !== 'local');
   return climb.finishing && idle ? finishing(climb) : undefined;
 }
 
@@ -91,10 +92,4 @@ function finishing(climb: Climb): Action | { record: EventBody } | undefined {
 
 function closing(climb: Climb): Action | undefined {
   return isBranchBehind(climb) ? undefined : { type: 'end' };
-}
-
-function isWakeDue(climb: Climb, now: number): boolean {
-  const { next } = climb.author;
-  if (next.kind === 'retry') return now >= next.notBefore;
-  return next.kind === 'nudge' || next.kind === 'refusal' || (climb.open.size === 0 && !climb.gate.trial);
 }

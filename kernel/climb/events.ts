@@ -1,7 +1,7 @@
 // What a journal records. A change to these shapes is a change of the journal's format.
 
 import type { JobState } from '../../shared/channel.ts';
-import type { Launch } from '../../shared/request.ts';
+import type { Launch, WakeMode } from '../../shared/request.ts';
 import type { BudgetConfig, Config } from '../config/schema.ts';
 import type { GateEvent, RunResult } from './gate-events.ts';
 
@@ -59,7 +59,7 @@ export interface Refusal {
   overBudget: boolean;
 }
 
-export type AcceptedLaunch = Launch & { minutes: number };
+export type AcceptedLaunch = Launch & { minutes: number; gpus: number };
 
 export type EventBody =
   | { type: 'climb-created'; version: number; id: string; config: Config; origin: Origin; sandbox: SandboxChoice }
@@ -81,6 +81,7 @@ export type EventBody =
       sleep: number;
       tree: string;
       launches: AcceptedLaunch[];
+      wake?: WakeMode;
       note?: string;
       submit?: { message: string };
     }
@@ -93,6 +94,9 @@ export type EventBody =
       submit?: { message: string };
     }
   | { type: 'tree-restored'; id: string | null; from: string; to: string; job?: string; changed: number }
+  | { type: 'tree-pinned'; id: string | null; name: string; tree: string }
+  | { type: 'jobs-killed'; id: string | null; jobs: string[] }
+  | { type: 'jobs-waiting'; jobs: string[]; reason: string }
   | { type: 'job-started'; job: string }
   | { type: 'jobs-cancelled'; jobs: string[]; cause: string }
   | ({ type: 'job-ended'; job: string } & JobResult)

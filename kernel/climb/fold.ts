@@ -2,11 +2,12 @@ import { answerTo } from './answers.ts';
 import type { Event, EventOf } from './events.ts';
 import { addSubmit, applyGateEvent, openGate } from './gate-fold.ts';
 import { newGate } from './gate-state.ts';
-import { endJob, queueLaunches, startJob } from './jobs.ts';
+import { endJob, openAmong, queueLaunches, startJob } from './jobs.ts';
 import { resume } from './resumption.ts';
 import { queueSetup } from './setup.ts';
 import { type Climb, phaseOf, spentMs } from './state.ts';
 import { acceptCommit, endTurn, newAuthor, startTurn } from './turns.ts';
+import { KILLED } from './waking.ts';
 
 /**
  * The state after one more event. It depends on nothing but the events, and is updated in place, so that
@@ -112,10 +113,16 @@ function apply(climb: Climb, event: Event): void {
       startJob(climb, event);
       break;
     case 'jobs-cancelled':
-      for (const id of event.jobs) {
-        const job = climb.open.get(id);
-        if (job) job.cancelled ??= event.cause;
-      }
+      for (const job of openAmong(climb, event.jobs)) job.cancelled ??= event.cause;
+      break;
+    case 'jobs-killed':
+      for (const job of openAmong(climb, event.jobs)) job.cancelled ??= KILLED;
+      break;
+    case 'jobs-waiting':
+      for (const job of openAmong(climb, event.jobs)) job.waiting = event.reason;
+      break;
+    case 'tree-pinned':
+      author.pins.set(event.name, event.tree);
       break;
     case 'job-ended':
       endJob(climb, event);

@@ -1,7 +1,6 @@
 // How jobs change a climb's state.
-import { termsOf } from '../../shared/request.ts';
 import type { EventOf } from './events.ts';
-import { launchDefaults } from './launch-terms.ts';
+import { stepsOfLaunch } from './launch-terms.ts';
 import { type Climb, isGateJob, isLaunch, type Job, spentMs } from './state.ts';
 import { takeRuns } from './trial-fold.ts';
 
@@ -16,6 +15,7 @@ export function queueJob(climb: Climb, fields: Pick<Job, 'id' | 'spec' | 'minute
     state: 'queued',
     startedAt: null,
     startedAfterMs: 0,
+    waiting: null,
     cancelled: null,
     result: null,
   };
@@ -25,21 +25,29 @@ export function queueJob(climb: Climb, fields: Pick<Job, 'id' | 'spec' | 'minute
 }
 
 export function queueLaunches(climb: Climb, { sleep, tree, launches }: EventOf<'sleep-accepted'>): void {
+  const { pins } = climb.author;
   for (const launch of launches) {
     climb.used.launches++;
-    const spec = { kind: 'launch', launch, sleep, tree } as const;
-    queueJob(climb, {
-      id: `${sleep}-${launch.name}`,
-      spec,
-      minutes: termsOf(launch, launchDefaults(climb.config)).jobMinutes,
-      gpus: 0,
-    });
+    const id = `${sleep}-${launch.name}`;
+    const spec = { kind: 'launch', launch, sleep, tree: (launch.pin && pins.get(launch.name)) || tree } as const;
+    const terms = { minutes: launch.minutes * stepsOfLaunch(climb.config, launch), gpus: launch.gpus };
+    if (launch.array === undefined) queueJob(climb, { id, spec, ...terms });
+    for (let index = 0; index < (launch.array ?? 0); index++) {
+      queueJob(climb, { id: `${id}@${index}`, spec: { ...spec, index }, ...terms });
+    }
   }
+  pins.clear();
+}
+
+/** Those of these jobs that are still open. */
+export function openAmong(climb: Climb, ids: string[]): Job[] {
+  return ids.flatMap((id) => climb.open.get(id) ?? []);
 }
 
 export function startJob(climb: Climb, event: EventOf<'job-started'>): void {
   const job = openJob(climb, event.job);
   job.state = 'running';
+  job.waiting = null;
   job.startedAt = event.at;
   job.startedAfterMs = spentMs(climb, event.at);
 }

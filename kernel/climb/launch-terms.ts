@@ -7,12 +7,15 @@ import type { AcceptedLaunch } from './events.ts';
 export function launchDefaults({ budget, benchmark }: Config): LaunchDefaults {
   return {
     max_job_minutes: budget.max_job_minutes,
-    benchmark: benchmark ? { minutes: benchmark.minutes, builds: benchmark.build !== undefined } : null,
+    benchmark: benchmark
+      ? { minutes: benchmark.minutes, gpus: benchmark.gpus, builds: benchmark.build !== undefined }
+      : null,
   };
 }
 
 export function acceptedLaunch(config: Config, launch: Launch): AcceptedLaunch {
-  return { ...launch, minutes: termsOf(launch, launchDefaults(config)).minutes };
+  const { minutes, gpus } = termsOf(launch, launchDefaults(config));
+  return { ...launch, minutes, gpus };
 }
 
 /** A benchmark's build is a step of its own, with the same time limit as its command. */

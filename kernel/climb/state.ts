@@ -1,4 +1,5 @@
 import type { JobState } from '../../shared/channel.ts';
+import type { WakeMode } from '../../shared/request.ts';
 import type { Config } from '../config/schema.ts';
 import type { AcceptedLaunch, Ending, Event, JobResult, Origin, Refusal, SandboxChoice } from './events.ts';
 import type { GateWork } from './gate-events.ts';
@@ -39,7 +40,8 @@ export interface Climb {
 }
 
 /** Why a turn with a new number starts. */
-export type WakeCause = { kind: 'start' } | { kind: 'sleep' } | { kind: 'nudge' } | ({ kind: 'refusal' } & Refusal);
+export type WakeCause =
+  { kind: 'start' } | { kind: 'sleep'; wake: WakeMode } | { kind: 'nudge' } | ({ kind: 'refusal' } & Refusal);
 
 /** Why a turn runs again under the same number. */
 export interface Retry {
@@ -65,6 +67,8 @@ export interface Author {
   /** Why the next turn will start. */
   next: WakeCause | Retry;
   live: LiveTurn | null;
+  /** The trees that launches of the next sleep are pinned to, by name. */
+  pins: Map<string, string>;
   /** Every start of an agent, oldest first. */
   runs: Run[];
   /** Counted since the last accepted sleep. */
@@ -90,7 +94,7 @@ export interface LiveTurn {
 }
 
 export type JobSpec =
-  | { kind: 'launch'; launch: AcceptedLaunch; sleep: number; tree: string }
+  | { kind: 'launch'; launch: AcceptedLaunch; sleep: number; tree: string; index?: number }
   | { kind: 'setup' }
   | { kind: 'gate'; work: GateWork; stepMinutes: number; clockOffsetMs: number };
 
@@ -103,6 +107,8 @@ export interface Job {
   startedAt: number | null;
   /** The climb's clock at its start. */
   startedAfterMs: number;
+  /** Why it is still queued. */
+  waiting: string | null;
   /** Why it is being ended. */
   cancelled: string | null;
   result: JobResult | null;
@@ -113,6 +119,11 @@ export type GateJob = Job & { spec: { kind: 'gate' } };
 
 export const isLaunch = (job: Job): job is LaunchJob => job.spec.kind === 'launch';
 export const isGateJob = (job: Job): job is GateJob => job.spec.kind === 'gate';
+
+/** A job's id without its index: that of its sweep, if it is in one. */
+export function sweepOf({ spec }: LaunchJob): string {
+  return `${spec.sleep}-${spec.launch.name}`;
+}
 
 /** The author's jobs, oldest first. */
 export function launchJobs({ jobs }: Climb): LaunchJob[] {

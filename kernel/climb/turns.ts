@@ -1,4 +1,5 @@
 // How turns change a climb's state, and what should happen to them next.
+import type { WakeMode } from '../../shared/request.ts';
 import { count } from '../../shared/text.ts';
 import { bounds } from '../system/bounds.ts';
 import type { Ending, EventOf, TurnExit } from './events.ts';
@@ -14,6 +15,7 @@ export function newAuthor(): Author {
     news: noNews(),
     next: { kind: 'start' },
     live: null,
+    pins: new Map(),
     runs: [],
     strikes: noStrikes(),
   };
@@ -47,10 +49,13 @@ function joined(older: News, newer: News): News {
   };
 }
 
-export function acceptCommit(author: Author, { at, note }: { at: number; note?: string }): void {
+export function acceptCommit(
+  author: Author,
+  { at, note, wake = 'all' }: { at: number; note?: string; wake?: WakeMode },
+): void {
   if (author.live) author.live.committedAt = at;
   if (note) author.news.notes.push(note);
-  author.next = { kind: 'sleep' };
+  author.next = { kind: 'sleep', wake };
   author.strikes = noStrikes();
 }
 

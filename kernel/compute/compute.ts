@@ -4,6 +4,9 @@ export interface Work {
   folder: string;
   /** The sum of its steps' limits. */
   seconds: number;
+  gpus: number;
+  /** For a task of a sweep: the sweep's id, the task's place in it, and how many tasks may run at once. */
+  sweep?: { id: string; index: number; concurrency: number };
   /** Whether the journal says that it started. */
   started: boolean;
   cancelled: boolean;
@@ -12,15 +15,18 @@ export interface Work {
 }
 
 export type Sighting =
-  | { state: 'waiting' }
+  /** `reason` is for people. It goes into the journal whenever it changes. */
+  | { state: 'waiting'; reason?: string }
   | { state: 'running' }
   /** Its exit record is there. */
   | { state: 'ended' }
   /** It is gone for certain, and left no exit record. */
   | { state: 'lost'; cause: string };
 
-/** Where jobs run. A back end keeps nothing that it cannot find again in the jobs' folders. */
-export interface Compute {
+/** Where jobs run. A back end keeps nothing that it cannot find again on disk. */
+export interface Compute extends Disposable {
   /** Starts what may start, ends what is cancelled, and says by id where each job stands. */
   reconcile(work: Work[]): Promise<Map<string, Sighting>>;
+  /** Why such a job could never run here, if it could not. It completes "The job ...". */
+  misfit(need: Pick<Work, 'gpus' | 'seconds'>): Promise<string | undefined>;
 }

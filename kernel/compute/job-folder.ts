@@ -4,7 +4,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { shellLine } from '../../shared/text.ts';
 import type { Limits } from '../sandbox/limits.ts';
-import type { SandboxCommand } from '../sandbox/sandbox.ts';
+import type { SandboxCommand, Word } from '../sandbox/sandbox.ts';
 import { createOnce, makeFolder, readText, replaceFile, statOf } from '../system/files.ts';
 import { type Identity, parseStat } from '../system/processes.ts';
 import { breachOf, writeLimits } from './limits.ts';
@@ -51,11 +51,15 @@ export function writeJob(folder: string, { steps, logMegabytes, contained, limit
     ...steps.flatMap(({ name, seconds, prepare, start }) => [
       ...prepare.map((argv) => shellLine(['prepare', name, ...argv])),
       // To `timeout`, zero means no limit.
-      shellLine(['step', name, Math.max(seconds, 0.001).toFixed(3), ...start]),
+      ['step', name, Math.max(seconds, 0.001).toFixed(3), ...start].map(spell).join(' '),
     ]),
   ];
   writeLimits(makeFolder(folder), limits);
   replaceFile(join(folder, 'job.sh'), `${lines.join('\n')}\n`);
+}
+
+function spell(word: Word): string {
+  return typeof word === 'string' ? shellLine([word]) : word.shell;
 }
 
 export function hasExited(folder: string): boolean {

@@ -1,44 +1,104 @@
+import { count } from '../../shared/text.ts';
 import type { Compute, Sighting, Work } from './compute.ts';
+import { findGpus, type Gpu, gpuVariables } from './gpus.ts';
+import type { Pool } from './pool.ts';
 import type { Runners } from './runners.ts';
 
-/** Jobs on the supervisor's own machine, in order, a number at a time. */
+const WAITING: Sighting = { state: 'waiting' };
+
+/** Jobs on the supervisor's own machine, in order, as far as its slots and GPUs go. */
 export class LocalCompute implements Compute {
   readonly #runners: Runners;
-  readonly #slots: number;
+  readonly #pool: Pool;
+  readonly #configuredGpus: string[] | undefined;
+  #gpus: Promise<Gpu[]> | undefined;
   /** Jobs known not to have started, so that a long queue costs no file access. */
   readonly #queued = new Set<string>();
 
-  constructor(runners: Runners, slots: number) {
+  constructor(runners: Runners, pool: Pool, configuredGpus: string[] | undefined) {
     this.#runners = runners;
-    this.#slots = slots;
+    this.#pool = pool;
+    this.#configuredGpus = configuredGpus;
+  }
+
+  async misfit({ gpus }: Pick<Work, 'gpus'>): Promise<string | undefined> {
+    const here = (await this.#devices(gpus)).length;
+    return gpus > here ? `needs ${count(gpus, 'GPU')}, and this machine offers ${here}` : undefined;
   }
 
   async reconcile(work: Work[]): Promise<Map<string, Sighting>> {
     const sightings = new Map<string, Sighting>();
-    for (const job of work) sightings.set(job.id, await this.#look(job));
-    let free = this.#slots - [...sightings.values()].filter(({ state }) => state === 'running').length;
     for (const job of work) {
-      if (free <= 0) break;
-      if (!this.#queued.delete(job.id)) continue;
-      await job.prepare();
-      this.#runners.start(job.folder);
-      sightings.set(job.id, { state: 'running' });
-      free--;
+      sightings.set(job.id, this.#queued.has(job.id) && !job.cancelled ? WAITING : await this.#look(job));
     }
+    const running = work.filter(({ id }) => sightings.get(id)?.state === 'running');
+    this.#pool.retain(new Set(running.map(({ folder }) => folder)));
+    await this.#startWhatFits(work, running, sightings);
     return sightings;
   }
 
+  [Symbol.dispose](): void {
+    this.#pool[Symbol.dispose]();
+  }
+
   async #look(job: Work): Promise<Sighting> {
-    if (job.cancelled) {
-      this.#queued.delete(job.id);
-      await this.#runners.cancel(job.folder);
-    }
-    if (this.#queued.has(job.id)) return { state: 'waiting' };
+    this.#queued.delete(job.id);
+    if (job.cancelled) await this.#runners.cancel(job.folder);
     const sighting = await this.#runners.look(job.folder, job.seconds);
     if (sighting.state !== 'waiting') return sighting;
     // The claim of a job that started just before a power cut may not have reached the disk.
     if (job.started) return { state: 'lost', cause: 'its runner left no trace' };
+    // The climb may have been resumed on a smaller machine.
+    const misfit = await this.misfit(job);
+    if (misfit) return { state: 'lost', cause: `it ${misfit}` };
     this.#queued.add(job.id);
     return sighting;
+  }
+
+  /** A job that waits for a GPU holds up later ones that need any, and no others. */
+  async #startWhatFits(work: Work[], running: Work[], sightings: Map<string, Sighting>): Promise<void> {
+    const inSweep = new Map<string | undefined, number>();
+    const note = ({ sweep }: Work) => inSweep.set(sweep?.id, (inSweep.get(sweep?.id) ?? 0) + 1);
+    running.forEach(note);
+    const blocked: { plain?: Sighting; gpu?: Sighting; gpus: number } = { gpus: 0 };
+    for (const job of work) {
+      if (!this.#queued.has(job.id) || (job.sweep && (inSweep.get(job.sweep.id) ?? 0) >= job.sweep.concurrency))
+        continue;
+      const kind = job.gpus > 0 ? 'gpu' : 'plain';
+      const sighting = blocked[kind] ?? (await this.#start(job));
+      sightings.set(job.id, sighting);
+      if (sighting.state === 'running') note(job);
+      else {
+        blocked[kind] = sighting;
+        blocked.gpus ||= job.gpus;
+      }
+    }
+    this.#pool.announce(
+      blocked.plain || blocked.gpu ? { slot: blocked.plain !== undefined, gpus: blocked.gpus } : null,
+    );
+  }
+
+  async #start(job: Work): Promise<Sighting> {
+    const gpus = await this.#devices(job.gpus);
+    const granted = await this.#pool.acquire(
+      job.folder,
+      job.gpus,
+      gpus.map(({ device }) => device),
+    );
+    if ('waitingFor' in granted) {
+      return granted.waitingFor === 'a slot'
+        ? WAITING
+        : { state: 'waiting', reason: `waiting for ${granted.waitingFor}` };
+    }
+    await job.prepare();
+    this.#queued.delete(job.id);
+    this.#runners.start(job.folder, gpuVariables(gpus.filter(({ device }) => granted.gpus.includes(device))));
+    return { state: 'running' };
+  }
+
+  /** Asking the driver takes seconds, so a climb that needs no GPU never does. */
+  #devices(needed: number): Promise<Gpu[]> | Gpu[] {
+    if (needed > 0) this.#gpus ??= findGpus(this.#configuredGpus);
+    return this.#gpus ?? [];
   }
 }

@@ -1,7 +1,20 @@
 import * as v from 'valibot';
 import { benchmarkSchema, scopeSchema } from './benchmark.ts';
 import { setupSchema } from './setup.ts';
-import { choice, command, flag, list, notNegative, number, positive, table, text, variables, whole } from './values.ts';
+import {
+  choice,
+  command,
+  expected,
+  flag,
+  list,
+  notNegative,
+  number,
+  positive,
+  table,
+  text,
+  variables,
+  whole,
+} from './values.ts';
 
 const agent = v.pipe(
   table({
@@ -44,6 +57,9 @@ const sandbox = table({
 const compute = table({
   kind: v.optional(choice(['local']), 'local'),
   slots: v.optional(whole(1)),
+  gpu_devices: v.optional(
+    list(v.pipe(text, v.regex(/^\/[\w./-]+$/, expected('a device file, such as "/dev/nvidia0"')))),
+  ),
   artifact_mb: v.optional(positive, 2048),
   log_mb: v.optional(positive, 64),
   snapshot_mb: v.optional(positive, 2048),

@@ -35,7 +35,9 @@ function wordsFor(event: Event, climb: Climb, paths: ClimbPaths): string | undef
     case 'request-repeated':
       return undefined;
     case 'sleep-accepted': {
-      const names = event.launches.map(({ name }) => name).join(', ');
+      const names = event.launches
+        .map(({ name, array }) => (array ? `${name} (${count(array, 'task')})` : name))
+        .join(', ');
       const acts = [
         names && `launching ${oneLine(names)}`,
         event.submit && `submitting "${oneLine(event.submit.message, 80)}"`,
@@ -48,6 +50,12 @@ function wordsFor(event: Event, climb: Climb, paths: ClimbPaths): string | undef
       return `the author restores the tree of ${event.job ?? 'best'}`;
     case 'job-started':
       return climb.jobs.get(event.job)?.spec.kind === 'gate' ? undefined : `job ${event.job} started`;
+    case 'tree-pinned':
+      return undefined;
+    case 'jobs-killed':
+      return `the author kills ${someJobs(event.jobs)}`;
+    case 'jobs-waiting':
+      return `${someJobs(event.jobs)} queued: ${oneLine(event.reason)}`;
     case 'jobs-cancelled':
       return `cancelling ${count(event.jobs.length, 'job')}: ${event.cause}`;
     case 'job-ended':
@@ -67,6 +75,7 @@ function wordsFor(event: Event, climb: Climb, paths: ClimbPaths): string | undef
   }
 }
 
+const someJobs = (ids: string[]) => (ids.length === 1 ? `job ${ids[0]}` : count(ids.length, 'job'));
 const after = (words: string | undefined) => (words ? `: ${words}` : '');
 
 function grants({ config: { sandbox, agent } }: Climb): string {

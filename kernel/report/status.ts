@@ -16,8 +16,10 @@ export interface JobStatus {
   metric: number | null;
   /** Its time limit. */
   minutes: number;
+  gpus: number;
   /** How long it ran, or has run so far. */
   seconds: number;
+  /** Why it ended as it did, or why it is still queued. */
   cause: string | null;
 }
 
@@ -92,7 +94,7 @@ export function statusOf(climb: Climb, paths: ClimbPaths, owner: Owner | undefin
   };
 }
 
-function jobStatus({ id, spec, state, result, minutes, startedAt }: LaunchJob, now: number): JobStatus {
+function jobStatus({ id, spec, state, result, minutes, startedAt, waiting, gpus }: LaunchJob, now: number): JobStatus {
   return {
     id,
     name: spec.launch.name,
@@ -100,8 +102,9 @@ function jobStatus({ id, spec, state, result, minutes, startedAt }: LaunchJob, n
     exit_code: result?.exitCode ?? null,
     metric: result?.metric ?? null,
     minutes,
+    gpus,
     seconds: result?.seconds ?? (startedAt === null ? 0 : Math.min((now - startedAt) / 1000, minutes * 60)),
-    cause: result?.cause ?? null,
+    cause: result ? (result.cause ?? null) : waiting,
   };
 }
 

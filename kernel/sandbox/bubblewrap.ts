@@ -5,11 +5,21 @@ import { tolerate } from '../system/errors.ts';
 import { isWithin, makeFolder } from '../system/files.ts';
 import type { Pinned } from '../system/pinned.ts';
 import { hostFolder, inspectCopy } from './copied-view.ts';
+import { DRIVER_DEVICES, forEachDevice, GPU_IDS } from './gpus.ts';
 import { isSystemPath, nodeEntries, type SystemEntry, systemEntries } from './host-system.ts';
 import { type Limits, memoryBytes, processLimitLines } from './limits.ts';
 import { allMounts, makeMountPoints, reclaimFolders } from './mount-points.ts';
 import { inspectOverlay } from './overlay-inspection.ts';
-import { HOME, type Mount, REPO, type Sandbox, type SandboxCommand, type SandboxSpec, type View } from './sandbox.ts';
+import {
+  HOME,
+  type Mount,
+  REPO,
+  type Sandbox,
+  type SandboxCommand,
+  type SandboxSpec,
+  type View,
+  type Word,
+} from './sandbox.ts';
 import { innerPath } from './search-path.ts';
 import { writeStartScript } from './start-script.ts';
 
@@ -32,6 +42,14 @@ const ISOLATION = [
   ['--proc', '/proc', '--remount-ro', '/proc'],
   ['--dev', '/dev'],
 ].flat();
+
+// Only the job's own device files exist inside, so no variable can lead it to another's GPU.
+const GPUS: Word[] = [
+  ...DRIVER_DEVICES.flatMap((device) => ['--dev-bind-try', device, device]),
+  forEachDevice('--dev-bind $device $device'),
+  ...['--ro-bind', '/sys', '/sys', '--setenv', 'CUDA_VISIBLE_DEVICES'],
+  { shell: GPU_IDS },
+];
 
 /** The one place that builds bubblewrap's arguments. */
 export class Bubblewrap implements Sandbox {
@@ -68,10 +86,11 @@ export class Bubblewrap implements Sandbox {
       processLimitLines(limits),
     );
     const prepare: string[][] = [];
-    const argv = [
+    const argv: Word[][] = [
       [this.#program, ...ISOLATION],
       this.#system[spec.network ? 'online' : 'offline'],
       this.#identity(spec.network),
+      spec.gpus ? GPUS : [],
       // On disk, since a tmpfs would let a job fill the host's memory.
       ['--bind', makeFolder(join(spec.scratch, 'tmp')), '/tmp'],
       mounts.flatMap((mount) => this.#mountArguments(mount, prepare)),

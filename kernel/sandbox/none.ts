@@ -5,6 +5,7 @@ import { tolerate } from '../system/errors.ts';
 import { searchPath } from '../system/exec.ts';
 import { isWithin, makeFolder } from '../system/files.ts';
 import { hostFolder, inspectCopy } from './copied-view.ts';
+import { GPU_IDS } from './gpus.ts';
 import { reclaimFolders } from './mount-points.ts';
 import { HOME, type Sandbox, type SandboxCommand, type SandboxSpec } from './sandbox.ts';
 import { writeStartScript } from './start-script.ts';
@@ -28,9 +29,17 @@ export const noSandbox: Sandbox = {
     const env = {
       PATH: [dirname(process.execPath), ...searchPath()].join(':'),
       HOME: home,
+      ...(spec.gpus ? {} : { CUDA_VISIBLE_DEVICES: '' }),
       TMPDIR: makeFolder(join(spec.scratch, 'tmp')),
     };
     const start = writeStartScript(spec, env, [`${shellLine(['cd', tree])} || exit; unset OLDPWD`]);
-    return { prepare, start: ['/bin/sh', join(start, 'sandbox')] };
+    return {
+      prepare,
+      start: [
+        ...(spec.gpus ? ['env', { shell: `CUDA_VISIBLE_DEVICES=${GPU_IDS}` }] : []),
+        '/bin/sh',
+        join(start, 'sandbox'),
+      ],
+    };
   },
 };

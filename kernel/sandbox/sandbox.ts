@@ -31,14 +31,19 @@ export interface SandboxSpec {
   network: boolean;
   /** The runner enforces them. A sandbox adds what can only be done from the inside. */
   limits?: Limits;
+  /** Whether it gets the GPUs that its runner is given: see gpus.ts. */
+  gpus?: boolean;
   /** A folder of the kernel's for this sandbox alone. It holds the variables, so it must not be kept. */
   scratch: string;
 }
 
+/** An argument, or text for the runner's shell to expand, where a value is known only on the job's machine. */
+export type Word = string | { shell: string };
+
 /** Programs to run on the machine that hosts the sandbox. `prepare` is not part of the timed run. */
 export interface SandboxCommand {
   prepare: string[][];
-  start: string[];
+  start: Word[];
 }
 
 export interface Sandbox {

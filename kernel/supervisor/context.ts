@@ -1,11 +1,10 @@
-import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { CHANNEL } from '../../shared/channel.ts';
 import { Channel } from '../channel/channel.ts';
 import type { EventBody } from '../climb/events.ts';
 import type { Climb } from '../climb/state.ts';
 import type { Compute } from '../compute/compute.ts';
-import { LocalCompute } from '../compute/local.ts';
+import { openCompute } from '../compute/open.ts';
 import { Runners } from '../compute/runners.ts';
 import type { Benchmark } from '../config/benchmark.ts';
 import type { Literals } from '../config/variables.ts';
@@ -53,7 +52,7 @@ export class Context implements Disposable {
     this.layers = new Layers(paths, this.sandbox.overlays);
     this.channel = new Channel(paths, this.sandbox.mounts ? paths.channel : join(paths.workspace, CHANNEL));
     this.runners = new Runners(paths.runner, this.hints.give);
-    this.compute = new LocalCompute(this.runners, climb.config.compute.slots ?? availableParallelism());
+    this.compute = openCompute(climb.config, paths, this.runners, this.hints.give);
   }
 
   /** Aborts slow work that a halt makes pointless. */
@@ -99,5 +98,6 @@ export class Context implements Disposable {
   [Symbol.dispose](): void {
     this.#abort.abort();
     this.releaseTurn();
+    this.compute[Symbol.dispose]();
   }
 }

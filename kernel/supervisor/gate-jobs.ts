@@ -65,6 +65,7 @@ export async function planGateJob(context: Context, { spec }: GateJob, scratch: 
         argv: commandOf(benchmark, stage),
         // The build is not timed, so it must not learn what it could work out in advance.
         env: work.task === 'check' || stage === 'build' ? {} : { SEED: String(work.seed) },
+        gpus: benchmark.gpus > 0,
         mounts: stage === 'score' ? grantedMounts(benchmark.score?.mounts ?? []) : [],
         ...viewsOfRun(context, run, scratch),
         scratch,

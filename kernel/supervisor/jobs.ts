@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import type { JobResult } from '../climb/events.ts';
-import { isGateJob, type Job } from '../climb/state.ts';
+import type { EventBody, JobResult } from '../climb/events.ts';
+import { isGateJob, isLaunch, type Job, sweepOf } from '../climb/state.ts';
 import type { Sighting, Work } from '../compute/compute.ts';
 import { isWritten, type Step, writeJob } from '../compute/job-folder.ts';
 import { throwAway } from '../store/trash.ts';
@@ -22,12 +22,32 @@ export async function runJobs(context: Context): Promise<void> {
   let room = COLLECTED_AT_ONCE - (climb.open.size - jobs.length);
   const sightings = await context.compute.reconcile(jobs.map((job) => workOf(context, job)));
   const started = jobs.filter((job) => job.state === 'queued' && sightings.get(job.id)?.state === 'running');
-  context.record(...started.map(({ id }) => ({ type: 'job-started', job: id }) as const));
+  context.record(
+    ...started.map(({ id }) => ({ type: 'job-started', job: id }) as const),
+    ...newReasons(jobs, sightings),
+  );
   for (const job of jobs) {
     const sighting = sightings.get(job.id);
     if (sighting?.state !== 'ended' && sighting?.state !== 'lost') continue;
     if (room-- > 0) tasks.run(collecting(job), () => collect(context, job, sighting));
   }
+}
+
+/** An event for each reason for waiting that the journal does not have yet. */
+function newReasons(jobs: Job[], sightings: Map<string, Sighting>): EventBody[] {
+  const byReason = new Map<string, string[]>();
+  for (const { id, waiting } of jobs) {
+    const sighting = sightings.get(id);
+    const reason = sighting?.state === 'waiting' ? sighting.reason : undefined;
+    if (!reason || reason === waiting) continue;
+    if (!byReason.get(reason)?.push(id)) byReason.set(reason, [id]);
+  }
+  return [...byReason].map(([reason, ids]) => ({ type: 'jobs-waiting', jobs: ids, reason }));
+}
+
+function placeInSweep(job: Job): Work['sweep'] {
+  if (!isLaunch(job) || job.spec.index === undefined) return undefined;
+  return { id: sweepOf(job), index: job.spec.index, concurrency: job.spec.launch.concurrency ?? Infinity };
 }
 
 function workOf(context: Context, job: Job): Work {
@@ -37,6 +57,8 @@ function workOf(context: Context, job: Job): Work {
       return context.paths.job(job.id);
     },
     seconds: job.minutes * 60,
+    gpus: job.gpus,
+    sweep: placeInSweep(job),
     started: job.state === 'running',
     cancelled: job.cancelled !== null,
     async prepare() {

@@ -18,16 +18,20 @@ import { readingsOf, withFreshMetricFile } from './readings.ts';
 const BUILD = 'build';
 
 export async function planLaunch(context: Context, job: LaunchJob, scratch: string): Promise<Step[]> {
-  const { launch, tree } = job.spec;
+  const { launch, tree, index } = job.spec;
   await context.layers.build(context.baseTree, tree);
-  const shared = { seconds: launch.minutes * 60, ...viewsOf(context, tree, scratch), scratch };
-  if (launch.argv) return [stepOf(context, { ...shared, name: MAIN, argv: launch.argv, env: launch.env })];
+  const env = { ...launch.env, ...(index === undefined ? {} : { SWEEP_INDEX: String(index) }) };
+  const shared = { env, gpus: job.gpus > 0, seconds: launch.minutes * 60, ...viewsOf(context, tree, scratch), scratch };
+  if (launch.argv) return [stepOf(context, { ...shared, name: MAIN, argv: launch.argv })];
   const { benchmark } = context;
   const argv = benchmark.score ? benchmark.command : withFreshMetricFile(benchmark, benchmark.command);
-  const main = stepOf(context, { ...shared, name: MAIN, argv, env: { SEED: String(launch.seed ?? 0), ...launch.env } });
-  return benchmark.build
-    ? [stepOf(context, { ...shared, name: BUILD, argv: benchmark.build, env: launch.env }), main]
-    : [main];
+  const main = stepOf(context, {
+    ...shared,
+    name: MAIN,
+    argv,
+    env: { SEED: String((launch.seed ?? 0) + (index ?? 0)), ...env },
+  });
+  return benchmark.build ? [stepOf(context, { ...shared, name: BUILD, argv: benchmark.build }), main] : [main];
 }
 
 export async function collectLaunch(context: Context, job: LaunchJob, sighting: Sighting, scratch: string) {

@@ -12,6 +12,7 @@ import { checkOutputs } from './score-outputs.ts';
 /** Makes the store, the workspace and the base layer. After a crash it starts from nothing. */
 export async function prepare(context: Context): Promise<void> {
   const { paths, climb, signal } = context;
+  await checkFit(context);
   const base = await makeStore(paths, climb.origin, signal, context.literals.origin);
   await checkOutputs(context, base.tree, climb.config.benchmark?.score?.outputs ?? []);
   await Promise.all([
@@ -25,6 +26,14 @@ export async function prepare(context: Context): Promise<void> {
   });
   const warnings = channelRefusal(paths.workspace);
   context.record(...warnings, { type: 'workspace-prepared', ...base, syscalls: warnings.length === 0 });
+}
+
+async function checkFit({ climb: { config }, compute }: Context): Promise<void> {
+  for (const name of ['setup', 'benchmark'] as const) {
+    const misfit =
+      config[name] && (await compute.misfit({ gpus: config[name].gpus, seconds: config[name].minutes * 60 }));
+    if (misfit) throw new BelayError('refused', `the ${name} ${misfit}. Change [${name}] or [compute] in belay.toml`);
+  }
 }
 
 function channelRefusal(workspace: string): EventBody[] {

@@ -1,8 +1,8 @@
 import type { Request, SleepRequest } from '../../shared/request.ts';
 import type { Incoming } from '../channel/incoming.ts';
-import { refusalOfAnything, refusalOfSleep } from '../climb/admission.ts';
+import { jobsToKill, refusalOfAnything, refusalOfSleep } from '../climb/admission.ts';
 import { answerTo } from '../climb/answers.ts';
-import type { EventBody, Refusal } from '../climb/events.ts';
+import type { AcceptedLaunch, EventBody, Refusal } from '../climb/events.ts';
 import { budgetFileOf } from '../climb/for-author.ts';
 import { acceptedLaunch } from '../climb/launch-terms.ts';
 import { isFlooding } from '../climb/turns.ts';
@@ -56,6 +56,12 @@ async function grant(context: Context, id: string | null, request: Request): Pro
       const { report, note, submit } = request;
       return { type: 'finish-accepted', id, tree: await context.snapshot(), report, note, submit };
     }
+    case 'pin':
+      return { type: 'tree-pinned', id, name: request.name, tree: await context.snapshot() };
+    case 'kill': {
+      const jobs = jobsToKill(context.climb, request.job);
+      return Array.isArray(jobs) ? { type: 'jobs-killed', id, jobs } : jobs;
+    }
     case 'restore':
       return restore(context, id, request.job);
   }
@@ -63,11 +69,23 @@ async function grant(context: Context, id: string | null, request: Request): Pro
 
 async function grantSleep(context: Context, id: string | null, request: SleepRequest): Promise<EventBody | Refusal> {
   const { climb } = context;
-  const { note, submit } = request;
-  const refusal = refusalOfSleep(climb, request, Date.now());
+  const { note, submit, wake } = request;
+  const launches = request.launches.map((launch) => acceptedLaunch(climb.config, launch));
+  const refusal = (await refusalOfMisfit(context, launches)) ?? refusalOfSleep(climb, request, Date.now());
   if (refusal) return refusal;
   const tree = await context.snapshot();
-  const launches = request.launches.map((launch) => acceptedLaunch(climb.config, launch));
   const outOfScope = submit && (await refusalOfScope(context, tree));
-  return outOfScope ?? { type: 'sleep-accepted', id, sleep: climb.used.sleeps + 1, tree, launches, note, submit };
+  return outOfScope ?? { type: 'sleep-accepted', id, sleep: climb.used.sleeps + 1, tree, launches, note, submit, wake };
+}
+
+async function refusalOfMisfit({ compute }: Context, launches: AcceptedLaunch[]): Promise<Refusal | undefined> {
+  for (const { name, gpus, minutes } of launches) {
+    const misfit = await compute.misfit({ gpus, seconds: minutes * 60 });
+    if (misfit)
+      return {
+        reason: `Launch ${name} could never run: it ${misfit}. Cancel it, and ask for less.`,
+        overBudget: false,
+      };
+  }
+  return undefined;
 }

@@ -28,6 +28,7 @@ export async function planSetup(context: Context, job: Job, scratch: string): Pr
     tree: { kind: 'write', path: tree },
     home: { kind: 'write', path: home },
     network: true,
+    gpus: job.gpus > 0,
     scratch,
   });
   return [{ ...step, prepare: [['cp', '-a', '--reflink=auto', '--', `${base}/.`, tree], ...step.prepare] }];

@@ -31,6 +31,7 @@ export function readBudget(): BudgetFile | undefined {
         ? null
         : {
             minutes: numberOr(file.benchmark?.minutes, limits.defaultMinutes),
+            gpus: numberOr(file.benchmark?.gpus, 0),
             builds: file.benchmark?.builds === true,
           },
     budget: Object.fromEntries(meters),
@@ -69,6 +70,11 @@ export function shortfalls({ launches }: Staged, budget: BudgetFile | undefined)
       'job_minutes',
       launches.reduce((sum, launch) => sum + termsOf(launch, defaultsOf(budget)).jobMinutes, 0),
       'Cancel a launch, or stage it again with lower --minutes.',
+    ],
+    [
+      'gpu_hours',
+      launches.reduce((sum, launch) => sum + termsOf(launch, defaultsOf(budget)).gpuHours, 0),
+      'Cancel a launch, or stage it again with lower --minutes or --gpus.',
     ],
     ['sleeps', Math.min(launches.length, 1), 'Only finish is free.'],
   ];

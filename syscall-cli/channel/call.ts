@@ -7,6 +7,11 @@ import { send } from './send.ts';
 
 /** Sends a request that the kernel carries out at once, and prints what it did. */
 export async function call(request: Request): Promise<void> {
+  print(await withLock(() => ask(request)));
+}
+
+/** Sends a call, for a caller that holds the lock. */
+export async function ask(request: Request): Promise<string> {
   if (!readBudget()) refuse(`${request.type} needs a kernel to answer it, and none has written a budget here.`);
-  print((await withLock(() => send(request))) ?? '');
+  return (await send(request)) ?? '';
 }

@@ -15,13 +15,15 @@ export type Staged = Omit<SleepRequest, 'abi' | 'id' | 'type'>;
 export function stage(
   change: (staged: Staged, budget: BudgetFile | undefined) => Staged,
   explain: (fault: Fault) => string,
+  beforeWriting?: () => Promise<unknown>,
 ): Promise<{ staged: Staged; budget: BudgetFile | undefined }> {
-  return withLock(() => {
+  return withLock(async () => {
     const budget = readBudget();
     refuseIfClosed(budget);
     const staged = change(readStaged(), budget);
     const checked = checkAsSent({ type: 'sleep', ...staged });
     if (!checked.ok) refuse(explain(checked));
+    await beforeWriting?.();
     writeStaged(staged);
     return { staged, budget };
   });

@@ -19,7 +19,8 @@ export function parseMinutes(text: string): number {
 }
 
 /** Its range is for the schema to check. */
-export function parseWhole(flag: string, text: string): number {
+export function parseWhole(flag: string, [text]: string[] = []): number | undefined {
+  if (text === undefined) return undefined;
   return /^\d+$/.test(text)
     ? Number(text)
     : refuse(`--${flag} must be a whole number, got ${quote(text)}. Try --${flag} 1.`);

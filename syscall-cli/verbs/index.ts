@@ -2,6 +2,7 @@ import type { Verb } from '../verb.ts';
 import { cancel } from './cancel.ts';
 import { finish } from './finish.ts';
 import { history } from './history.ts';
+import { kill } from './kill.ts';
 import { launch } from './launch.ts';
 import { note } from './note.ts';
 import { restore } from './restore.ts';
@@ -10,4 +11,4 @@ import { status } from './status.ts';
 import { submit } from './submit.ts';
 
 /** Every verb, in the order of the help. */
-export const verbs: readonly Verb[] = [launch, note, submit, sleep, finish, status, cancel, history, restore];
+export const verbs: readonly Verb[] = [launch, note, submit, sleep, finish, status, cancel, history, kill, restore];

@@ -3,6 +3,7 @@ import { commandOf, type Launch, termsOf } from '../../shared/request.ts';
 import { amount, count, oneLine, quote } from '../../shared/text.ts';
 import { flagWords } from '../arguments.ts';
 import { defaultsOf, shortfalls } from '../channel/budget.ts';
+import { ask } from '../channel/call.ts';
 import { repositoryPath, toolCommand, worksAtRoot } from '../channel/location.ts';
 import { stage } from '../channel/staged.ts';
 import { refuse } from '../failure.ts';
@@ -21,8 +22,15 @@ const flags = {
   artifact: { value: 'PATH', repeats: true, help: 'A file or folder to bring back, relative to the repository.' },
   env: { value: 'K=V', repeats: true, help: 'A variable for the job, which inherits none of yours.' },
   why: { value: 'TEXT', help: 'What the job is meant to find out; kept in the history.' },
+  array: {
+    value: 'N',
+    help: `A sweep of N tasks (${limits.tasksPerSweep} at most), with $SWEEP_INDEX from 0. It costs one launch.`,
+  },
+  concurrency: { value: 'K', help: 'With --array: how many tasks may run at once.' },
+  gpus: { value: 'G', help: "GPUs for each task (default: the benchmark's)." },
+  pin: { help: 'Runs on the tree as it is now, and not as it is at sleep.' },
   benchmark: { help: "Runs the benchmark's own command, with its limits; give no command." },
-  seed: { value: 'S', help: 'With --benchmark: its $SEED (default 0).' },
+  seed: { value: 'S', help: 'With --benchmark: its $SEED (default 0). In a sweep, each task adds its index.' },
 };
 
 type LaunchLine = Given<keyof typeof flags>;
@@ -36,7 +44,8 @@ export const launch: Verb = defineVerb({
 use -- sh -c 'LINE'. The job starts at the root of its own copy of the snapshot: every file that git
 would not ignore, committed or not. Only its output and its artifacts come back.
 
-All the launches of one sleep share one snapshot, so vary them by arguments or --env, not by edits.`,
+The launches of one sleep share one snapshot. To compare several edits, make each in turn and stage it
+with --pin; later, restore JOB brings back the tree of the one that won.`,
 
   async run(given) {
     const added = toLaunch(given);
@@ -57,20 +66,23 @@ All the launches of one sleep share one snapshot, so vary them by arguments or -
         return { ...before, launches: [...before.launches, added] };
       },
       (fault) => explainFault(fault, added),
+      added.pin ? () => ask({ type: 'pin', name: added.name }) : undefined,
     );
+    const tree = added.pin
+      ? 'its tree is pinned as it is now'
+      : 'the tree is taken at sleep, with every edit made until then';
     const minutes = amount(termsOf(added, defaultsOf(budget)).minutes);
     print(
-      `Staged ${added.name} (up to ${minutes} min): ${oneLine(commandOf(added))}`,
+      `Staged ${added.name} (${added.array ? `${count(added.array, 'task')}, each ` : ''}up to ${minutes} min): ${oneLine(commandOf(added))}`,
       ...(worksAtRoot() ? [] : [`It will start in ${repositoryPath}, not in your working folder.`]),
-      `${count(staged.launches.length, 'launch', 'launches')} staged. Nothing runs yet: the tree is taken at sleep, ` +
-        `with every edit made until then. Commit with ${toolCommand('sleep')}.`,
+      `${count(staged.launches.length, 'launch', 'launches')} staged. Nothing runs yet: ${tree}. Commit with ${toolCommand('sleep')}.`,
     );
     printError(...shortfalls(staged, budget));
   },
 });
 
 function toLaunch(given: LaunchLine): Launch {
-  const { name, minutes, artifact, env, why, benchmark, seed } = given.flags;
+  const { name, minutes, artifact, env, why, benchmark, seed, array, concurrency, gpus, pin } = given.flags;
   if (!benchmark) refuseMistakes(given);
   else if (!name)
     refuse(`--name is required. Try ${toolCommand('launch', '--name', 'bench', ...flagWords(flags, given.flags))}.`);
@@ -78,7 +90,11 @@ function toLaunch(given: LaunchLine): Launch {
     name: name?.[0] ?? '',
     argv: benchmark && given.operands.length === 0 ? undefined : given.operands,
     benchmark: benchmark && true,
-    seed: seed?.map((text) => parseWhole('seed', text))[0],
+    seed: parseWhole('seed', seed),
+    array: parseWhole('array', array),
+    concurrency: parseWhole('concurrency', concurrency),
+    gpus: parseWhole('gpus', gpus),
+    pin: pin && true,
     minutes: minutes?.map(parseMinutes)[0],
     artifacts: artifact,
     env: env && parseEnv(env),

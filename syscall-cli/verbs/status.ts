@@ -48,6 +48,9 @@ function launchLines(launch: Launch, minutes: number): string[] {
   const details = Object.entries({
     env: Object.entries(env).map(([variable, value]) => `${variable}=${shellLine([value])}`),
     artifacts,
+    with: (['array', 'concurrency', 'gpus', 'pin'] as const).flatMap((key) =>
+      key in launch ? `${key} ${launch[key]}` : [],
+    ),
     why: why ? [why] : [],
   }).filter(([, values]) => values.length > 0);
   return [

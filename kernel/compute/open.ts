@@ -1,0 +1,17 @@
+import { availableParallelism } from 'node:os';
+import type { Config } from '../config/schema.ts';
+import type { ClimbPaths } from '../store/paths.ts';
+import type { Compute } from './compute.ts';
+import { LocalCompute } from './local.ts';
+import { Pool } from './pool.ts';
+import type { Runners } from './runners.ts';
+
+/** `hint` asks the supervisor to call `reconcile` soon. */
+export function openCompute({ compute }: Config, paths: ClimbPaths, runners: Runners, hint: () => void): Compute {
+  switch (compute.kind) {
+    case 'local': {
+      const pool = new Pool(paths, compute.slots ?? availableParallelism(), runners, hint);
+      return new LocalCompute(runners, pool, compute.gpu_devices);
+    }
+  }
+}

@@ -1,0 +1,98 @@
+// Jobs as a wake shows them. The limits keep it under about 60,000 characters however many ran.
+import { count, duration, figure, oneLine } from '../../shared/text.ts';
+import { type Climb, type LaunchJob, openLaunches, sweepOf } from '../climb/state.ts';
+import { fence } from './render.ts';
+
+const JOBS_IN_FULL = 8;
+const JOBS_IN_BRIEF = 56;
+const ARTIFACT_LINES = 8;
+/** Shared among the sweeps of one wake. */
+const SWEEP_ROWS = 48;
+const SWEEPS = 64;
+const OPEN_NAMED = 20;
+
+export type Tails = (job: LaunchJob) => { stdout: string; stderr: string };
+
+export function jobsView(climb: Climb, ended: LaunchJob[], tails: Tails) {
+  const sweeps = [...grouped(ended.filter((job) => job.spec.index !== undefined))].slice(0, SWEEPS);
+  // A sweep's first failure usually explains the others.
+  const examples = sweeps.flatMap(([, tasks]) => tasks.find(isFailure) ?? []);
+  const singles = [...ended.filter((job) => job.spec.index === undefined), ...examples];
+  const failuresFirst = singles.toSorted((a, b) => Number(isFailure(b)) - Number(isFailure(a)));
+  const inFull = new Set(failuresFirst.slice(0, JOBS_IN_FULL));
+  const others = failuresFirst.slice(JOBS_IN_FULL).filter((job) => job.spec.index === undefined);
+  const rows = Math.max(2, Math.floor(SWEEP_ROWS / Math.max(2, sweeps.length)));
+  return {
+    hasJobs: ended.length > 0,
+    sweeps: sweeps.map(([id, tasks]) => sweepView(climb, id, tasks, rows)),
+    jobs: singles.filter((job) => inFull.has(job)).map((job) => jobView(job, tails)),
+    hasOthers: others.length > 0,
+    others: others.slice(0, JOBS_IN_BRIEF).map(outcomeView),
+    unlisted: Math.max(0, others.length - JOBS_IN_BRIEF),
+    stillOpen: openView(openLaunches(climb)),
+  };
+}
+
+const isFailure = ({ state }: LaunchJob) => state !== 'succeeded';
+
+function grouped(jobs: LaunchJob[]): Map<string, LaunchJob[]> {
+  const groups = new Map<string, LaunchJob[]>();
+  for (const job of jobs) {
+    const group = groups.get(sweepOf(job)) ?? [];
+    group.push(job);
+    groups.set(sweepOf(job), group);
+  }
+  return groups;
+}
+
+function tally(jobs: LaunchJob[]): string {
+  const states = [...new Set(jobs.map(({ state }) => state))].sort().reverse();
+  return states.map((state) => `${jobs.filter((job) => job.state === state).length} ${state}`).join(', ');
+}
+
+function openView(open: LaunchJob[]): string {
+  const named = [...grouped(open)].map(([id, jobs]) => `${id} (${tally(jobs)})`);
+  return named.slice(0, OPEN_NAMED).join(', ') + (named.length > OPEN_NAMED ? ', and more' : '');
+}
+
+/** The tasks with the best metric, then those that failed. */
+function sweepView({ config }: Climb, id: string, ended: LaunchJob[], most: number) {
+  const sign = config.benchmark?.direction === 'max' ? -1 : 1;
+  const rank = ({ result }: LaunchJob) => (result?.metric === undefined ? Number.MAX_VALUE : sign * result.metric);
+  const tasks = ended.toSorted((a, b) => rank(a) - rank(b) || (a.spec.index ?? 0) - (b.spec.index ?? 0));
+  const [failed, succeeded] = [tasks.filter(isFailure), tasks.filter((task) => !isFailure(task))];
+  const failures = failed.slice(0, Math.max(Math.floor(most / 3) || 1, most - succeeded.length));
+  const shown = [...succeeded.slice(0, most - failures.length), ...failures];
+  const metrics = tasks.flatMap(({ result }) => result?.metric ?? []);
+  const at = (share: number) => figure(metrics[Math.floor(share * (metrics.length - 1))] ?? 0);
+  return {
+    id,
+    tally: tally(tasks),
+    spread:
+      metrics.length > 1 && `best ${at(0)}, median ${at(0.5)}, worst ${at(1)}, over ${count(metrics.length, 'task')}`,
+    rows: shown.map((task) => ({ ...outcomeView(task), lastLine: oneLine(task.result?.lastLine ?? '', 100) })),
+    more: tasks.length - shown.length,
+  };
+}
+
+function outcomeView({ id, state, result }: LaunchJob) {
+  return {
+    id,
+    state,
+    exit: String(result?.exitCode ?? ''),
+    took: duration(result?.seconds ?? 0),
+    cause: oneLine(result?.cause ?? ''),
+    metric: String(result?.metric ?? ''),
+  };
+}
+
+function jobView(job: LaunchJob, tails: Tails) {
+  const { stdout, stderr } = tails(job);
+  const artifacts = (job.result?.artifacts ?? []).flatMap(({ path, files, bytes, problems }) => [
+    ...problems,
+    ...(files > 0 || problems.length === 0 ? [`${path}: ${count(files, 'file')}, ${bytes} bytes`] : []),
+  ]);
+  const shown = artifacts.slice(0, ARTIFACT_LINES).map((line) => oneLine(line));
+  if (artifacts.length > shown.length) shown.push('(result.json lists the rest)');
+  return { ...outcomeView(job), stdout: fence(stdout), stderr: fence(stderr), artifacts: fence(shown.join('\n')) };
+}
