@@ -8,7 +8,7 @@ import type { Arm, GateWork, Verdict } from './gate-events.ts';
 import type { Submit, Trial } from './gate-state.ts';
 import { costOf } from './holdback.ts';
 import type { Climb } from './state.ts';
-import { assess } from './statistics.ts';
+import { hasPassedOnce } from './statistics.ts';
 import { finalOf, sentence, verdictOf } from './verdicts.ts';
 
 /** A gate job, but for what is not pure: a null seed is for the supervisor to draw. */
@@ -102,9 +102,7 @@ function nextWork(climb: Climb, benchmark: Benchmark, trial: Trial): GateJobPlan
 
 /** With `reuse`, best's earlier run for the next pair. A second test, and the final one, are always fresh. */
 function keptRun({ gate }: Climb, benchmark: Benchmark, { purpose, pairs }: Trial) {
-  if (purpose.kind !== 'submit') return undefined;
-  const confirming = pairs.some((_, last) => assess(pairs.slice(0, last + 1), benchmark, false).kind === 'pass');
-  return confirming ? undefined : gate.kept[pairs.length];
+  return purpose.kind === 'submit' && !hasPassedOnce(pairs, benchmark) ? gate.kept[pairs.length] : undefined;
 }
 
 type Allotment = Pick<GateJobPlan, 'minutes' | 'stepMinutes'> | { short: string };

@@ -63,6 +63,11 @@ export function assess(pairs: Pair[], settings: TestSettings, mustConfirm: boole
   return { kind: 'more' };
 }
 
+/** Whether the first test is over and was passed, so that any further pair belongs to the second. */
+export function hasPassedOnce(pairs: Pair[], settings: TestSettings): boolean {
+  return assess(pairs, settings, false).kind === 'pass';
+}
+
 /** The most pairs that the final measurement takes. */
 export function finalPairs(settings: TestSettings): number {
   return Math.min(Math.max(settings.max_pairs, FINAL_PAIRS.least), FINAL_PAIRS.most);

@@ -1,11 +1,11 @@
-import { assess, assessFinal, type Pair, type TestSettings } from '../../kernel/climb/statistics.ts';
+import { assess, assessFinal, hasPassedOnce, type Pair, type TestSettings } from '../../kernel/climb/statistics.ts';
 import { type Noise, none, type Random } from './noise.ts';
 
 export interface Policy {
   settings: TestSettings;
   /** Whether a pass after a rejection against the same best needs a second test. */
   confirms: boolean;
-  /** Whether best's run on the i-th seed is kept for later submits. */
+  /** Whether best's run on the i-th seed is kept for the first test of later submits. */
   reuse: boolean;
 }
 
@@ -73,7 +73,7 @@ function climb({ settings, confirms, reuse }: Policy, world: World) {
   return { accepted, runs };
 }
 
-/** Measures pairs until the test ends, adding to `runsOfBest` those that it lacks. */
+/** Measures pairs until the test ends. Every fresh run of best is added to `runsOfBest`. */
 function submit(
   settings: TestSettings,
   { noise, candidateNoise = none, random }: World,
@@ -85,8 +85,9 @@ function submit(
   const pairs: Pair[] = [];
   let finding = assess(pairs, settings, mustConfirm);
   while (finding.kind === 'more') {
-    const best = runsOfBest[pairs.length] ?? noise(random);
-    runsOfBest[pairs.length] = best;
+    const reused = mustConfirm && hasPassedOnce(pairs, settings) ? undefined : runsOfBest[pairs.length];
+    const best = reused ?? noise(random);
+    if (reused === undefined) runsOfBest.push(best);
     pairs.push({ best, candidate: effect + noise(random) + candidateNoise(random) });
     finding = assess(pairs, settings, mustConfirm);
   }
