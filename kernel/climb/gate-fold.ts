@@ -1,7 +1,7 @@
 // How the gate's events change a climb's state.
 import type { Event, EventOf } from './events.ts';
 import type { GateEvent } from './gate-events.ts';
-import { bestOf, newTrial, openSubmit, type Submit } from './gate-state.ts';
+import { bestOf, needsConfirming, newTrial, openSubmit, type Submit } from './gate-state.ts';
 import { queueJob } from './jobs.ts';
 import type { Climb } from './state.ts';
 import { beginPair } from './trial-fold.ts';
@@ -14,7 +14,7 @@ export function openGate({ gate, config }: Climb, { commit, tree }: EventOf<'wor
 export function addSubmit({ gate, used }: Climb, fields: Pick<Submit, 'message' | 'tree' | 'at' | 'last'>): void {
   if (gate.trial) throw new Error('a submit comes while the gate is busy');
   const against = bestOf(gate);
-  const mustConfirm = [...gate.judged.values()].some(({ verdict }) => verdict?.verdict === 'rejected');
+  const mustConfirm = needsConfirming(gate);
   const submit = {
     ...fields,
     number: gate.submits.length + 1,

@@ -115,6 +115,11 @@ export function bestOf({ best }: Gate): Best {
   return best;
 }
 
+/** Whether a submit has been rejected against this best, so that the next pass needs a second test. */
+export function needsConfirming({ judged }: Gate): boolean {
+  return [...judged.values()].some(({ verdict }) => verdict?.verdict === 'rejected');
+}
+
 /** The submit that waits for its verdict. */
 export function openSubmit({ trial }: Gate): Submit | undefined {
   return trial?.purpose.kind === 'submit' ? trial.purpose.submit : undefined;

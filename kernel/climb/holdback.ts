@@ -1,4 +1,5 @@
 // What is kept from the author, so that the last tree can reach the gate and the headline can be measured.
+import { needsConfirming } from './gate-state.ts';
 import type { Climb } from './state.ts';
 import { finalPairs } from './statistics.ts';
 
@@ -6,6 +7,8 @@ import { finalPairs } from './statistics.ts';
 const MARGIN = 1.25;
 /** The kernel's own time around a run, which counts against `hours` alone. */
 const OVERHEAD_SECONDS = 0.15;
+/** To notice the deadline, end the turn and take the last tree. For a fast benchmark, that outlasts the gate. */
+const WIND_DOWN_SECONDS = 1.5;
 
 export interface Cost {
   job_minutes: number;
@@ -28,7 +31,11 @@ export function costOf({ gate: { baseline }, config }: Climb, runs: number, chec
 export function holdback(climb: Climb): Cost {
   const { benchmark } = climb.config;
   const { gate } = climb;
-  if (!benchmark || climb.ended || gate.final || gate.trial?.purpose.kind === 'final') return costOf(climb, 0);
+  const isOver = climb.ended || gate.final || gate.trial?.purpose.kind === 'final';
+  if (!benchmark || !gate.baseline || isOver) return costOf(climb, 0);
   const final = 2 * finalPairs(benchmark);
-  return climb.finishing ? costOf(climb, final) : costOf(climb, final + 2 * benchmark.max_pairs, 1);
+  if (climb.finishing) return costOf(climb, final);
+  const lastGate = 2 * benchmark.max_pairs * (needsConfirming(gate) ? 2 : 1);
+  const cost = costOf(climb, final + lastGate, 1);
+  return { ...cost, hours: cost.hours + WIND_DOWN_SECONDS / 3600 };
 }

@@ -27,6 +27,8 @@ export function takeRuns(climb: Climb, job: string, work: GateWork, result: JobR
     forgetPair(trial);
     return;
   }
+  // The time of a check or a score stage goes into the holdback, so it must not hold a suspend either.
+  if (result.suspended) return;
   for (const run of result.runs ?? []) {
     const fault = takeRun(climb, benchmark, trial, job, work, run);
     if (fault) noteFault(trial, fault);

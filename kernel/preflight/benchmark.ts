@@ -23,11 +23,9 @@ export async function checkBenchmark(config: Config, origin: Origin, home: strin
   const real = (mount: string) => realpathSync(hostPath(mount));
   for (const path of heldOut.map(real)) {
     const shared = config.sandbox.mounts.map(real).some((mount) => isWithin(path, mount) || isWithin(mount, path));
-    const committed = files.some(
-      (file) => isWithin(file, relative(origin.location, path)) || isWithin(origin.location, path),
-    );
+    const committed = await wasCommitted(origin, path);
     if (!shared && !committed && !isSystemPath(path)) continue;
-    const how = shared ? 'sandbox.mounts' : committed ? 'the repository' : "the system's folders";
+    const how = shared ? 'sandbox.mounts' : committed ? 'the repository or its history' : "the system's folders";
     throw new BelayError(
       'usage',
       `The author could see the score stage's mount ${path} through ${how}. Move it elsewhere.`,
@@ -35,4 +33,13 @@ export async function checkBenchmark(config: Config, origin: Origin, home: strin
   }
   if (files.length === 0 || files.some(scopeTest(config.scope))) return [];
   return [`No committed file is in the scope (${config.scope.allow.join(', ')}), so the author can only add files.`];
+}
+
+/** The author's clone has the whole history, so data that was deleted or ignored later is still in it. */
+async function wasCommitted({ kind, location }: Origin, path: string): Promise<boolean> {
+  if (kind === 'url') return false;
+  if (isWithin(location, path)) return true;
+  if (!isWithin(path, location)) return false;
+  const pathspec = `:(literal)${relative(location, path)}`;
+  return Boolean(await Git.operator(location).ask(['rev-list', '-1', '--full-history', 'HEAD', '--', pathspec]));
 }

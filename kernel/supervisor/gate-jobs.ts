@@ -3,7 +3,7 @@ import { randomInt } from 'node:crypto';
 import { join } from 'node:path';
 import type { JobResult } from '../climb/events.ts';
 import type { GateJobPlan } from '../climb/gate-decide.ts';
-import type { Arm, GateWork, RunFailure, RunResult } from '../climb/gate-events.ts';
+import type { GateWork, RunFailure, RunResult } from '../climb/gate-events.ts';
 import type { GateJob } from '../climb/state.ts';
 import type { Sighting } from '../compute/compute.ts';
 import { readSteps, type Step } from '../compute/job-folder.ts';
@@ -148,9 +148,12 @@ function blameOf({ outcome, entered }: Ending, cutShort: boolean): RunFailure['b
 }
 
 /** Frees outputs once the trial has no more use for them. */
-export function dropScoredOutputs(context: Context, { spec: { work } }: GateJob): void {
-  const isWanted = (arm: Arm, job: string) => context.climb.gate.trial?.current?.unscored[arm]?.job === job;
+export function dropScoredOutputs(context: Context, { id, spec: { work } }: GateJob): void {
+  if (!context.benchmark.score) return;
+  const { trial } = context.climb.gate;
   for (const run of work.runs) {
-    if ('job' in run && !isWanted(run.arm, run.job)) throwAway(context.paths, outputsFolder(context, run.job, run.arm));
+    const maker = 'job' in run ? run.job : id;
+    const isWanted = !trial?.fault && trial?.current?.unscored[run.arm]?.job === maker;
+    if (!isWanted) throwAway(context.paths, outputsFolder(context, maker, run.arm));
   }
 }

@@ -47,7 +47,9 @@ export async function accept(context: Context, submit: Submit, verdict: Verdict)
   const trailers = `Belay-Climb: ${context.climb.id}\nBelay-Submit: ${number}`;
   const message = [printable(submit.message).trim(), verdict.reason, trailers].join('\n\n');
   const commit = await commitTree(context.paths, { tree, parent: against.commit, message, at });
-  if (!submit.verdict) context.record({ type: 'verdict', submit: number, ...verdict, commit });
+  // A halt may be past moving the branch. After a resume, the same pairs give the same verdict.
+  if (!submit.verdict && !context.climb.halting)
+    context.record({ type: 'verdict', submit: number, ...verdict, commit });
 }
 
 /** Records best plus the author's changes that are in scope. */
@@ -74,6 +76,7 @@ export async function takeLastTree(context: Context): Promise<void> {
   const commit = unmeasured
     ? await commitTree(paths, { tree, parent: best.commit, message, at: climb.phaseSince })
     : undefined;
+  if (climb.halting) return;
   const named = leftOut.slice(0, PATHS_NAMED);
   context.record(...warnings, { type: 'last-tree', tree, leftOut: named, leftOutCount: leftOut.length, commit });
 }
