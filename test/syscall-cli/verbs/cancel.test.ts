@@ -25,3 +25,17 @@ test.each([
   await repo.ok('cancel');
   await repo.ok('note', 'again');
 });
+
+test('cancel --submit discards the submit alone', async () => {
+  const repo = scratch();
+  const rest = { launches: [{ name: 'a', argv: ['true'] }], note: 'keep' };
+  repo.write('.autoresearch/request.json', { ...rest, submit: { message: 'm' } });
+  await repo.ok('cancel', '--submit');
+  expect(repo.read('request.json')).toEqual(rest);
+});
+
+test.fails('cancel --submit with a name that is not staged changes nothing', async () => {
+  const repo = scratch();
+  repo.write('.autoresearch/request.json', { launches: [], submit: { message: 'm' } });
+  await repo.refused('cancel', '--submit', 'c');
+});

@@ -26,3 +26,10 @@ test('history lists the newest jobs unless asked for all, and passes over a dama
   expect(text).toContain('the newest 50 of 60');
   expect(JSON.parse(await repo.ok('history', '--all', '--json'))).toEqual(jobs);
 });
+
+test('history lists verdicts among the jobs', async () => {
+  const repo = scratch();
+  const verdict = { kind: 'verdict', submit: 1, verdict: 'rejected', message: 'two\nlines', reason: 'No gain.' };
+  repo.write('.autoresearch/history.jsonl', [job(1), verdict, job(2)].map((entry) => JSON.stringify(entry)).join('\n'));
+  expect(await repo.ok('history')).toMatch(/\n1-wide .*\nsubmit 1 +rejected .* two lines +# No gain\.\n2-wide /);
+});

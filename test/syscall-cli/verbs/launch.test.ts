@@ -68,3 +68,14 @@ test('a launch beyond what is left is staged with a warning', async () => {
   expect(stderr).toMatch(/needs 2 of launches, with 1 left.*needs 60 of job_minutes, with 40 left/s);
   expect(repo.read('request.json').launches).toHaveLength(2);
 });
+
+test('--benchmark takes the benchmark’s time limit and a seed, and no command', async () => {
+  const repo = scratch();
+  standInKernel(repo, { benchmark: { minutes: 6, builds: false } });
+  const line = ['launch', '--name', 'a'];
+  expect(await repo.refused(...line, '--benchmark', '--', 'true')).toContain('the benchmark has its own');
+  expect(await repo.refused(...line, '--seed', '1', '--', 'true')).toMatch(/--seed .*benchmark/);
+  expect(await repo.refused(...line, '--benchmark', '--seed', '1.5')).toMatch(/--seed .*whole number/);
+  expect(await repo.ok(...line, '--benchmark', '--seed', '7')).toContain('(up to 6 min): the benchmark, on seed 7');
+  expect(repo.read('request.json').launches).toEqual([{ name: 'a', benchmark: true, seed: 7 }]);
+});

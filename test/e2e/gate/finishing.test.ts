@@ -1,0 +1,78 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { awaitSignal, project, scratchFolder, send, sleepOn, waitFor, writeFiles } from '../harness.js';
+import { gated, knob, pairsOf, submit, verdictsOf } from './gated.js';
+
+/** Variables under which Belay's wall clock runs ahead by what `jump` says, as it does after a suspend. */
+function movableClock() {
+  const folder = scratchFolder();
+  const jump = (ms) => writeFiles(folder, { ahead: String(Math.ceil(ms)) });
+  const ahead = `Number(require('node:fs').readFileSync(__dirname + '/ahead', 'utf8'))`;
+  writeFiles(folder, { ahead: '0', 'clock.cjs': `const { now } = Date; Date.now = () => now() + ${ahead};` });
+  return { jump, env: { NODE_OPTIONS: `--require ${join(folder, 'clock.cjs')}` } };
+}
+
+test.concurrent('finishing sends the changes in scope to the gate, and names those left out', async () => {
+  const user = gated({
+    turns: [
+      `${knob('loss=9')}; echo 'echo loss: 0' >bench.sh; echo x >notes; syscall submit --message last; syscall finish`,
+    ],
+  });
+  const climb = await user.run();
+  expect(climb.events('last-tree')).toMatchObject([{ leftOut: ['bench.sh', 'notes'] }]);
+  expect(await climb.status()).toMatchObject({ best: 9, submits: [{ message: 'last' }], final: { confirmed: true } });
+  expect(user.git('diff', '--name-only', 'main', 'belay/c')).toBe('knob.sh');
+});
+
+test.concurrent('without a benchmark a submit is refused, and the last tree goes onto the branch as unmeasured', async () => {
+  const bench = send({ type: 'sleep', launches: [{ name: 'a', benchmark: true }] });
+  const user = project({
+    turns: [`echo x >new; echo >>belay.toml; ${submit()}; ${bench}; ${send({ type: 'finish' })}`],
+  });
+  const climb = await user.run();
+  const refusal = { ok: false, reason: expect.stringContaining('no benchmark') };
+  expect(climb.answers()).toMatchObject([refusal, refusal, { ok: true }]);
+  expect(user.git('log', '--format=%s', '--name-only', 'main..belay/c')).toMatch(/unmeasured\n\nnew$/);
+});
+
+test.concurrent('the author cannot spend what is held back, and its last tree is measured when it runs out', async () => {
+  const climb = await gated({
+    config: { budget: { job_minutes: 10 } },
+    turns: `${knob('loss=9')}; ${sleepOn({ a: { sh: 'true', minutes: 10 } })}`,
+  }).run();
+  expect(climb.answers()[0].reason).toContain('Over budget for job_minutes');
+  expect(await climb.status()).toMatchObject({
+    outcome: 'out-of-budget',
+    jobs: [],
+    best: 9,
+    final: { confirmed: true },
+  });
+});
+
+test.concurrent('when the hours run out in a turn, its edits are measured within what was held back', async () => {
+  const { jump, env } = movableClock();
+  const turns = [`${knob('loss=9')}; touch "$HOME/edited"; sleep 100`];
+  // The files' times do not jump, so a job would look overdue under a limit that is shorter than the jump.
+  const benchmark = { max_pairs: 200, minutes: 120 };
+  const climb = await gated({ env, turns, benchmark, config: { budget: { hours: 1 } } }).start();
+  await waitFor(() => climb.homeFile('edited') !== undefined);
+  const { used, held } = (await climb.status()).budget.hours;
+  jump((1 - used - held) * 3_600_000);
+  await climb.event('climb-ended');
+  const status = await climb.status();
+  expect(status).toMatchObject({ outcome: 'out-of-budget', best: 9, final: { confirmed: true } });
+  expect(status.budget.hours.used).toBeLessThan(1);
+});
+
+test.concurrent('a pair that spans a suspend runs again on its seed', async () => {
+  const { jump, env } = movableClock();
+  const turns = [`${knob(`${awaitSignal('go')}; loss=9`)}; ${submit()}`];
+  const user = gated({ env, turns, signals: true, benchmark: { max_pairs: 1 } });
+  const climb = await user.start();
+  await climb.event('job-started', { job: 'submit1.1' });
+  jump(10_000);
+  user.signal('go');
+  await climb.event('climb-ended');
+  const [first, ...rest] = pairsOf(climb, 'submit1');
+  expect([rest, verdictsOf(climb)]).toEqual([[first], ['accepted']]);
+});
