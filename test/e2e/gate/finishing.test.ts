@@ -76,3 +76,22 @@ test.concurrent('a pair that spans a suspend runs again on its seed', async () =
   const [first, ...rest] = pairsOf(climb, 'submit1');
   expect([rest, verdictsOf(climb)]).toEqual([[first], ['accepted']]);
 });
+
+test.concurrent
+  .fails('a launch outlives a suspend that is longer than its time limit', async () => {
+    const { jump, env } = movableClock();
+    const user = project({
+      env,
+      signals: true,
+      config: { compute: { slots: 2 } },
+      turns: [sleepOn({ a: awaitSignal('go'), b: awaitSignal('first') })],
+    });
+    const climb = await user.start();
+    await climb.event('job-started', { job: '1-b' });
+    jump(30 * 60_000);
+    // To see one job end, the supervisor must look at both after the jump.
+    user.signal('first');
+    await climb.event('job-ended', { job: '1-b' });
+    user.signal('go');
+    expect(await climb.event('job-ended', { job: '1-a' })).toMatchObject({ state: 'succeeded' });
+  });
