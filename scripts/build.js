@@ -29,6 +29,15 @@ const buildTool = () =>
     footer: { js: '}' },
   });
 
+/** One file with no chunks, since it is copied into sandboxes. */
+const buildForwarder = () =>
+  build({
+    ...common,
+    entryPoints: ['kernel/agents/relay/forwarder.ts'],
+    outfile: join(staging, 'forwarder.mjs'),
+    format: 'esm',
+  });
+
 const buildKernel = () =>
   build({
     ...common,
@@ -52,7 +61,7 @@ function publish() {
   }
 }
 
-const results = await Promise.allSettled([buildTool(), buildKernel()]);
+const results = await Promise.allSettled([buildTool(), buildForwarder(), buildKernel()]);
 mkdirSync(staging, { recursive: true });
 publish();
 rmSync(staging, { recursive: true });

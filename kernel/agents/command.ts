@@ -1,11 +1,20 @@
 import { lastLineOf, MAIN } from '../compute/logs.ts';
-import type { AgentConfig } from '../config/schema.ts';
+import type { AgentConfig } from '../config/agent.ts';
 import type { Agent } from './agent.ts';
+import { anthropicRoot, openaiRoot } from './endpoint.ts';
 
 /** Any program, started anew for each turn. What it should remember, it keeps in its home folder. */
-export function commandAgent({ command = [] }: AgentConfig): Agent {
+export function commandAgent({ model }: AgentConfig): Agent {
   return {
-    invoke: () => ({ argv: command, env: {} }),
+    invoke: ({ program, url, key }) => ({
+      argv: program,
+      // Under the names that the makers' own libraries read.
+      env: {
+        ...(model && { BELAY_MODEL: model }),
+        ...(url && { ANTHROPIC_BASE_URL: anthropicRoot(url), OPENAI_BASE_URL: openaiRoot(url) }),
+        ...(key && { ANTHROPIC_API_KEY: key, OPENAI_API_KEY: key }),
+      },
+    }),
     read: (folder, failed) => ({ lastWords: lastLineOf(folder, MAIN, failed) }),
   };
 }

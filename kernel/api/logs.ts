@@ -1,4 +1,6 @@
 import { quote } from '../../shared/text.ts';
+import { openAgent } from '../agents/open.ts';
+import { Transcript } from '../agents/transcript.ts';
 import type { Climb } from '../climb/state.ts';
 import { Log, STREAMS, type Stream } from '../compute/logs.ts';
 import { stepNames } from '../compute/steps.ts';
@@ -15,11 +17,13 @@ export interface LogsOptions extends FollowOptions {
   turn?: number;
   /** Go on until the job or turn ends. */
   follow?: boolean;
+  /** An agent's own JSON Lines, and not a transcript of them. */
+  raw?: boolean;
 }
 
 export interface LogPiece {
   stream: Stream;
-  /** As it was written: untrusted, and not fit for a terminal. */
+  /** Untrusted, and not fit for a terminal. */
   data: Buffer;
 }
 
@@ -27,6 +31,8 @@ export interface LogPiece {
 export async function* logs(id: string, options: LogsOptions = {}): AsyncGenerator<LogPiece> {
   using view = new ClimbView(id, options).refresh();
   const source = options.job === undefined ? turnSource(view, options.turn) : jobSource(view, options.job);
+  const narrate = options.job === undefined && !options.raw && openAgent(view.climb.config.agent).narrate;
+  const transcripts = new Map<string, Transcript>();
   const positions = new Map<string, number>();
   while (!options.signal?.aborted) {
     const last = !options.follow || !view.refresh().isLive || !source.isOpen();
@@ -37,9 +43,13 @@ export async function* logs(id: string, options: LogsOptions = {}): AsyncGenerat
         const [log, key] = [new Log(folder, step, stream), `${folder}/${step}.${stream}`];
         // Until the runner is done with the tail, it is not known whether a cut comes before it.
         const end = last ? log.bytes : log.headBytes;
+        if (narrate && stream === 'stdout' && !transcripts.has(key)) transcripts.set(key, new Transcript(narrate));
+        const transcript = transcripts.get(key);
         for (let position = positions.get(key) ?? 0; position < end; position += PIECE_BYTES) {
-          yield { stream, data: log.read(position, Math.min(PIECE_BYTES, end - position)) };
+          const data = log.read(position, Math.min(PIECE_BYTES, end - position));
+          yield { stream, data: transcript ? Buffer.from(transcript.add(data)) : data };
         }
+        if (last && transcript) yield { stream, data: Buffer.from(transcript.end()) };
         positions.set(key, end);
       }
     }

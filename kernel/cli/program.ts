@@ -89,6 +89,7 @@ export function program(): Command {
     'logs wide --turn 2',
   )
     .option('--turn <number>', "a turn of the author's", ordinal)
+    .option('--raw', "the agent's own JSON Lines, and not a transcript")
     .option('-f, --follow', 'go on until it ends');
 
   command(

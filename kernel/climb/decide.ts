@@ -2,6 +2,7 @@ import { left } from '../../shared/channel.ts';
 import { budgetOf } from './budget.ts';
 import type { EventBody } from './events.ts';
 import { type GateAction, gateStep, holdbackShortfall } from './gate-decide.ts';
+import { endingOfModel } from './model-decide.ts';
 import { isSetUp, setupStep } from './setup.ts';
 import { type Climb, openLaunches } from './state.ts';
 import { endingOfTurns, turnDeadline } from './turns.ts';
@@ -42,7 +43,7 @@ function ending(climb: Climb, now: number): EventBody | undefined {
     const reason = `the budget of ${climb.config.budget.hours} hours is used up`;
     return { type: preparing ? 'halting' : 'finishing', outcome: 'out-of-budget', reason };
   }
-  const end = climb.author.live ? undefined : endingOfTurns(climb);
+  const end = endingOfModel(climb) ?? (climb.author.live ? undefined : endingOfTurns(climb));
   return end && { type: end.outcome === 'failed' ? 'halting' : 'finishing', ...end };
 }
 

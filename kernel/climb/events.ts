@@ -4,6 +4,7 @@ import type { JobState } from '../../shared/channel.ts';
 import type { Launch, WakeMode } from '../../shared/request.ts';
 import type { BudgetConfig, Config } from '../config/schema.ts';
 import type { GateEvent, RunResult } from './gate-events.ts';
+import type { ModelEvent } from './model-events.ts';
 
 export const JOURNAL_VERSION = 1;
 
@@ -101,6 +102,7 @@ export type EventBody =
   | { type: 'jobs-cancelled'; jobs: string[]; cause: string }
   | ({ type: 'job-ended'; job: string } & JobResult)
   | GateEvent
+  | ModelEvent
   /** The author's part is over; the kernel's last work begins. */
   | ({ type: 'finishing' } & Ending)
   /** Everything is to end at once. */

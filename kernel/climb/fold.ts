@@ -3,6 +3,7 @@ import type { Event, EventOf } from './events.ts';
 import { addSubmit, applyGateEvent, openGate } from './gate-fold.ts';
 import { newGate } from './gate-state.ts';
 import { endJob, openAmong, queueLaunches, startJob } from './jobs.ts';
+import { applyModelEvent, forgetOutages } from './model-fold.ts';
 import { resume } from './resumption.ts';
 import { queueSetup } from './setup.ts';
 import { type Climb, phaseOf, spentMs } from './state.ts';
@@ -45,6 +46,7 @@ function create({ id, config, origin, sandbox, seq, at }: EventOf<'climb-created
     jobs: new Map(),
     open: new Map(),
     gate: newGate(),
+    seats: new Map(),
     used: { launches: 0, sleeps: 0, jobMinutes: 0, gpuHours: 0, tokens: 0, usd: 0 },
     report: null,
     finishing: null,
@@ -127,6 +129,13 @@ function apply(climb: Climb, event: Event): void {
     case 'job-ended':
       endJob(climb, event);
       break;
+    case 'conversation-started':
+    case 'conversation-lost':
+    case 'agent-reported':
+    case 'model-used':
+    case 'model-unavailable':
+      applyModelEvent(climb, event);
+      break;
     case 'finishing':
       climb.finishing = { outcome: event.outcome, reason: event.reason };
       break;
@@ -139,6 +148,7 @@ function apply(climb: Climb, event: Event): void {
       break;
     case 'climb-resumed':
       resume(climb, event);
+      forgetOutages(climb);
       break;
     case 'files-freed':
       climb.freed = true;

@@ -4,6 +4,7 @@ import type { Config } from '../config/schema.ts';
 import type { AcceptedLaunch, Ending, Event, JobResult, Origin, Refusal, SandboxChoice } from './events.ts';
 import type { GateWork } from './gate-events.ts';
 import type { Gate, Submit } from './gate-state.ts';
+import type { Seat } from './model-state.ts';
 
 /** Everything that is known of a climb: the fold of its journal. */
 export interface Climb {
@@ -30,6 +31,8 @@ export interface Climb {
   /** Those of `jobs` that have not ended. */
   open: Map<string, Job>;
   gate: Gate;
+  /** Each agent's dealings with the model, by its seat. */
+  seats: Map<string, Seat>;
   used: { launches: number; sleeps: number; jobMinutes: number; gpuHours: number; tokens: number; usd: number };
   /** The author's closing words. */
   report: string | null;
@@ -64,6 +67,7 @@ export interface Author {
   /** What the current turn was woken with. */
   wake: { cause: WakeCause; news: News; retry: Retry | null };
   news: News;
+  lastNote?: string;
   /** Why the next turn will start. */
   next: WakeCause | Retry;
   live: LiveTurn | null;

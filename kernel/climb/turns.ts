@@ -3,6 +3,8 @@ import type { WakeMode } from '../../shared/request.ts';
 import { count } from '../../shared/text.ts';
 import { bounds } from '../system/bounds.ts';
 import type { Ending, EventOf, TurnExit } from './events.ts';
+import { excuseOf } from './model-decide.ts';
+import { AUTHOR, seatOf } from './model-state.ts';
 import type { Author, Climb, LiveTurn, News } from './state.ts';
 
 const noNews = (): News => ({ jobs: [], submits: [], notes: [], resumed: false });
@@ -55,6 +57,7 @@ export function acceptCommit(
 ): void {
   if (author.live) author.live.committedAt = at;
   if (note) author.news.notes.push(note);
+  if (note) author.lastNote = note;
   author.next = { kind: 'sleep', wake };
   author.strikes = noStrikes();
 }
@@ -68,7 +71,10 @@ export function endTurn(climb: Climb, { exit, lastWords, at }: EventOf<'turn-end
   const interrupted = live.orphaned || (exit.how === 'ended' && !isFlooding(live));
   if (live.committedAt !== null || interrupted) return;
   const refusal = isFlooding(live) ? FLOOD : live.refusal;
-  if (refusal) {
+  const excuse = !isFlooding(live) && excuseOf(seatOf(climb, AUTHOR), live.run.startedAt);
+  if (excuse) {
+    author.next = excuse;
+  } else if (refusal) {
     strikes.refusals++;
     author.next = { kind: 'refusal', ...refusal };
   } else if (exit.how === 'exited' && exit.code === 0) {

@@ -3,6 +3,7 @@ import { dirname, isAbsolute, relative, resolve } from 'node:path';
 import { MEGABYTE } from '../system/bounds.ts';
 import { BelayError, codeOf } from '../system/errors.ts';
 import { isWithin } from '../system/files.ts';
+import { resolveProgram } from './agent.ts';
 import { decodeText } from './decode.ts';
 import { parseConfig } from './parse.ts';
 import { belowHome, hostPath } from './paths.ts';
@@ -25,6 +26,7 @@ export function loadConfig(file: string, goal?: string, repository?: string): Co
     if (table)
       table.mounts = table.mounts.map((mount) => (belowHome(mount) === undefined ? resolve(folder, mount) : mount));
   }
+  resolveProgram(keys.agent, folder);
   return { ...keys, goal: stated.trim(), ...(inRepository.length > 0 ? { repo_mounts: inRepository } : {}) };
 }
 

@@ -1,36 +1,8 @@
 import * as v from 'valibot';
+import { agentSchema } from './agent.ts';
 import { benchmarkSchema, scopeSchema } from './benchmark.ts';
 import { setupSchema } from './setup.ts';
-import {
-  choice,
-  command,
-  expected,
-  flag,
-  list,
-  notNegative,
-  number,
-  positive,
-  table,
-  text,
-  variables,
-  whole,
-} from './values.ts';
-
-const agent = v.pipe(
-  table({
-    kind: choice(['command']),
-    command: v.optional(command),
-    env: variables,
-    turn_minutes: v.optional(positive, 60),
-    grace_seconds: v.optional(notNegative, 60),
-    nudges: v.optional(whole(0)),
-  }),
-  v.forward(
-    v.check(({ kind, command }) => kind !== 'command' || command !== undefined, 'is required with kind = "command"'),
-    ['command'],
-  ),
-  v.transform((keys) => ({ ...keys, nudges: keys.nudges ?? (keys.kind === 'command' ? 0 : 2) })),
-);
+import { choice, expected, flag, list, number, positive, table, text, variables, whole } from './values.ts';
 
 export const budgetSchema = table({
   launches: v.optional(whole(0), 200),
@@ -68,7 +40,7 @@ const compute = table({
 const keys = table({
   goal: v.optional(text),
   goal_file: v.optional(text),
-  agent,
+  agent: agentSchema,
   budget: v.optional(budgetSchema, {}),
   benchmark: v.optional(benchmarkSchema),
   scope: v.optional(scopeSchema),
@@ -96,5 +68,4 @@ export type Config = Omit<ConfigFile, 'goal' | 'goal_file'> & {
   /** The relative mounts that lie in the repository: each is also at its `path` in every tree. */
   repo_mounts?: { path: string; source: string }[];
 };
-export type AgentConfig = Config['agent'];
 export type BudgetConfig = Config['budget'];

@@ -55,6 +55,7 @@ export const CHECKS: Check[] = [
       };
     },
   },
+  { name: 'agent', run: (facts) => facts.agent() },
   { name: 'programs', run: checkPrograms },
   { name: 'limits', run: checkLimits },
   { name: 'disk', run: checkDisk },

@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path';
 import { defaultConfig, loadConfig } from '../config/load.ts';
 import { BelayError, messageOf } from '../system/errors.ts';
 import { listFolder, makeFolder } from '../system/files.ts';
+import { checkAgent } from './agent.ts';
 import { checkGit } from './git.ts';
 import { checkMounts } from './mounts.ts';
 import { isUrl, reachRemote } from './remote.ts';
@@ -38,7 +39,11 @@ export function factsOf({ repo = '.', ...options }: PreflightOptions, stateFolde
   const mounts = once(async () => checkMounts((await config()).sandbox.mounts, await home()));
   // The machine can be checked without a configuration.
   const sandbox = once(async () => chooseSandbox(await config().catch(defaultConfig), await home()));
-  return { git, home, origin, configFile, config, files, mounts, sandbox };
+  const agent = once(async () => {
+    await mounts();
+    return checkAgent((await config()).agent, await config(), { sandbox: await sandbox(), home: await home() });
+  });
+  return { git, home, origin, configFile, config, files, mounts, sandbox, agent };
 }
 
 function once<Value>(find: () => Promise<Value>): () => Promise<Value> {

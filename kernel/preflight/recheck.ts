@@ -1,17 +1,22 @@
 import type { Climb } from '../climb/state.ts';
 import type { BudgetConfig } from '../config/schema.ts';
+import { grantedVariables, type Literals } from '../config/variables.ts';
 import type { ClimbPaths } from '../store/paths.ts';
 import { BelayError } from '../system/errors.ts';
 import { findProgram } from '../system/exec.ts';
+import { readJson } from '../system/files.ts';
+import { recheckAgent } from './agent.ts';
 import { checkMounts } from './mounts.ts';
 
 /** Checks again, before a resume, what may differ in this shell or on this host. */
 export async function recheck(
   { config, sandbox }: Climb,
   paths: ClimbPaths,
-  _limits: Partial<BudgetConfig>,
+  limits: Partial<BudgetConfig>,
 ): Promise<void> {
   checkMounts([...config.sandbox.mounts, ...(config.benchmark?.score?.mounts ?? [])], paths.home);
+  const granted = grantedVariables(config, readJson<Literals>(paths.literals) ?? {}, 'agent');
+  recheckAgent(config.agent, { ...config, budget: { ...config.budget, ...limits } }, granted);
   if ('program' in sandbox && !findProgram(sandbox.program)) {
     throw new BelayError('refused', `This climb's sandbox, ${sandbox.program}, is not on this host. Install it there.`);
   }

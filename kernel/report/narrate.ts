@@ -4,6 +4,7 @@ import type { Climb } from '../climb/state.ts';
 import { describeExit } from '../climb/turns.ts';
 import { belayHome, type ClimbPaths, climbPaths } from '../store/paths.ts';
 import { whereabouts } from './document/saved.ts';
+import { modelGrant, narrateModel } from './model.ts';
 import { gateJobEnding, narrateGate } from './narrate-gate.ts';
 
 /** An event in words, safe for a terminal. `climb` already includes it. Some events say nothing. */
@@ -15,7 +16,7 @@ export function narrate(event: Event, climb: Climb, paths = climbPaths(belayHome
 function wordsFor(event: Event, climb: Climb, paths: ClimbPaths): string | undefined {
   switch (event.type) {
     case 'climb-created':
-      return `climb ${event.id} of ${event.origin.location}\n${grants(climb)}`;
+      return `climb ${event.id} of ${event.origin.location}\n${grants(climb)}${modelGrant(event.config.agent)}`;
     case 'supervisor-started':
       return event.downSince === null ? undefined : `a new supervisor took over (pid ${event.pid} on ${event.host})`;
     case 'warning':
@@ -60,6 +61,12 @@ function wordsFor(event: Event, climb: Climb, paths: ClimbPaths): string | undef
       return `cancelling ${count(event.jobs.length, 'job')}: ${event.cause}`;
     case 'job-ended':
       return event.runs ? gateJobEnding(event, climb) : jobEnding(event);
+    case 'conversation-started':
+    case 'conversation-lost':
+    case 'agent-reported':
+    case 'model-used':
+    case 'model-unavailable':
+      return narrateModel(event);
     case 'finishing':
       return `finishing: ${oneLine(event.reason, 400)}`;
     case 'climb-resumed':

@@ -17,6 +17,7 @@ export function statusText(status: Status): string {
   const dead = !status.outcome && !supervisor.alive;
   const facts = [
     ['state', `${headline(status)}${status.reason ? `: ${status.reason}` : ''}`],
+    ['waiting for', status.waiting_for],
     ['next', dead && `belay resume ${id}`],
     ['supervisor', supervisor.alive && `pid ${supervisor.pid} on ${supervisor.host}`],
     ['goal', oneLine(status.goal)],

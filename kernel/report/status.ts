@@ -7,6 +7,7 @@ import { branchOf, type Climb, type LaunchJob, launchJobs, openLaunches, type Ph
 import type { Estimate } from '../climb/statistics.ts';
 import type { Owner } from '../store/owner.ts';
 import type { ClimbPaths } from '../store/paths.ts';
+import { modelWait } from './model.ts';
 
 export interface JobStatus {
   id: string;
@@ -40,6 +41,8 @@ export interface Status {
   state: Phase;
   state_since: string;
   waiting_on: 'jobs' | 'gate' | 'judge' | 'model' | null;
+  /** While it waits on the model: the cause, and when the next try is due. */
+  waiting_for: string | null;
   outcome: Outcome | null;
   reason: string | null;
   turns: number;
@@ -65,12 +68,14 @@ export interface Status {
 export function statusOf(climb: Climb, paths: ClimbPaths, owner: Owner | undefined, now: number): Status {
   const alive = !climb.ended && (owner?.alive ?? false);
   const { gate } = climb;
+  const wait = modelWait(climb, now);
   const { benchmark } = climb.config;
   return {
     id: climb.id,
     state: phaseOf(climb),
     state_since: new Date(climb.phaseSince).toISOString(),
-    waiting_on: waitingOn(climb),
+    waiting_on: wait ? 'model' : waitingOn(climb),
+    waiting_for: wait,
     outcome: climb.ended?.outcome ?? null,
     reason: climb.ended?.reason ?? null,
     turns: climb.author.turn,

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { limits } from '../../shared/limits.ts';
-import { openAgent } from '../agents/open.ts';
 import { watchChannel } from '../channel/watch.ts';
 import type { TurnExit } from '../climb/events.ts';
 import { budgetFileOf, historyOf } from '../climb/for-author.ts';
+import { AUTHOR } from '../climb/model-state.ts';
 import type { Job, Run } from '../climb/state.ts';
 import { nextTurnNumber } from '../climb/turns.ts';
 import { cancelledAt, readSteps, timedOut, wasKilled, writeJob } from '../compute/job-folder.ts';
@@ -11,9 +11,12 @@ import { likelyBreachOf } from '../compute/limits.ts';
 import { Log, MAIN } from '../compute/logs.ts';
 import { grantedVariables } from '../config/variables.ts';
 import { briefText } from '../prompts/brief.ts';
+import { recapText } from '../prompts/digest.ts';
 import { promptText } from '../prompts/wake.ts';
 import { throwAway } from '../store/trash.ts';
 import { replaceFile } from '../system/files.ts';
+import { concludeAgent } from './agent-reports.ts';
+import { findAgent, startAgent } from './agent-runs.ts';
 import type { Context } from './context.ts';
 import { scriptOf, stepOf } from './environment.ts';
 import { answerRequest } from './requests.ts';
@@ -21,10 +24,16 @@ import { keptMounts } from './setup.ts';
 
 const scratchOf = ({ paths }: Context, run: number) => join(paths.scratch, `turn-${run}`);
 
+function sitterOf({ climb: { config }, literals }: Context) {
+  return { seat: AUTHOR, config: config.agent, variables: grantedVariables(config, literals, 'agent') };
+}
+
 /** A turn runs under a runner as a job does, so that its limits hold without a supervisor. */
-export function startTurn(context: Context): void {
+export async function startTurn(context: Context): Promise<void> {
   const { climb, paths, channel } = context;
   const { author, config } = climb;
+  const found = await findAgent(context, sitterOf(context));
+  if (climb.halting || climb.finishing) return;
   const keepStaged = author.next.kind === 'refusal' || author.next.kind === 'nudge';
   const [turn, run] = [nextTurnNumber(author), author.runs.length + 1];
   context.record({ type: 'turn-started', turn, run });
@@ -34,17 +43,24 @@ export function startTurn(context: Context): void {
     const budget = budgetFileOf(climb, now);
     channel.install({ brief: briefText(climb, now), budget, history: historyOf(climb), keepStaged });
   }
-  const prompt = promptText(climb, now, (job) => tailsOf(context, job));
-  const { argv, env } = openAgent(config.agent).invoke();
+  const agent = startAgent(context, found, {
+    tree: paths.workspace,
+    home: paths.authorHome,
+    scratch: scratchOf(context, run),
+  });
+  context.turnResources.push(agent);
+  const recap = agent.forgot ? recapText(climb, now, agent.forgot) : '';
+  const prompt = recap + promptText(climb, now, (job) => tailsOf(context, job));
   const step = stepOf(context, {
     name: MAIN,
     seconds: config.agent.turn_minutes * 60,
-    argv,
-    env: { ...grantedVariables(config, context.literals, 'agent'), ...env, BELAY_TURN: String(turn) },
+    ...agent.spec,
+    env: { ...agent.spec.env, BELAY_TURN: String(turn) },
     stdin: prompt,
     tree: { kind: 'write', path: paths.workspace },
     home: { kind: 'write', path: paths.authorHome },
     mounts: [
+      ...agent.spec.mounts,
       ...keptMounts(context, paths.keptChanges),
       ...(climb.syscalls && context.sandbox.mounts ? channel.mounts : []),
     ],
@@ -79,8 +95,14 @@ export async function watchTurn(context: Context): Promise<void> {
   if (!over) return;
   context.releaseTurn();
   const exit = exitOf(context, live.run);
-  const { lastWords } = openAgent(climb.config.agent).read(folder, exit.how === 'exited' && exit.code !== 0);
-  context.record({ type: 'turn-ended', turn: live.run.turn, exit, lastWords });
+  // An agent whose relay went with its supervisor fails through no fault of its own.
+  const { events, lastWords } = concludeAgent(
+    climb,
+    sitterOf(context),
+    folder,
+    live.orphaned ? { how: 'ended' } : exit,
+  );
+  context.record(...events, { type: 'turn-ended', turn: live.run.turn, exit, lastWords });
   throwAway(paths, scratchOf(context, live.run.run));
 }
 

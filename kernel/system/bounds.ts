@@ -25,6 +25,18 @@ export const bounds = {
   staleMs: 60_000,
   supervisorStartMs: 60_000,
   stopMs: 120_000,
+  /** The longest line of an agent's output that is read as a record. */
+  recordBytes: 1024 * 1024,
+  lastWordsCharacters: 600,
+  modelBodyBytes: 32 * 1024 * 1024,
+  modelCallsAtOnce: 4,
+  modelConnections: 64,
+  modelCallsPerRun: 10_000,
+  modelSilenceMs: 10 * 60_000,
+  /** How long the relay keeps one request waiting for a model that does not answer. */
+  modelHoldMs: 90_000,
+  modelBackoffMs: 1000,
+  modelBackoffMostMs: 5 * 60_000,
 } as const;
 
 export const MEGABYTE = 1024 * 1024;

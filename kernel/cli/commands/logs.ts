@@ -8,7 +8,7 @@ import { write } from '../output.ts';
 export default async function showLogs(
   id: string,
   job: string | undefined,
-  flags: { turn?: number; follow?: boolean },
+  flags: { turn?: number; follow?: boolean; raw?: boolean },
 ) {
   if (job !== undefined && flags.turn !== undefined) throw new BelayError('usage', 'Name a job or a --turn, not both.');
   const decoders = { stdout: new StringDecoder(), stderr: new StringDecoder() };

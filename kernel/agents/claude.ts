@@ -1,0 +1,116 @@
+import { lastLineOf, MAIN } from '../compute/logs.ts';
+import type { AgentConfig } from '../config/agent.ts';
+import type { Agent, Failure, RunReading } from './agent.ts';
+import { anthropicRoot } from './endpoint.ts';
+import { amountAt, conversationIn, isOfType, listAt, outerRecords, textAt, valueAt } from './records.ts';
+import { entry, excerpt } from './transcript.ts';
+
+const HEADLESS = [
+  ['-p', '--output-format', 'stream-json', '--verbose'],
+  // Nobody is there to ask; the sandbox is the limit.
+  ['--dangerously-skip-permissions'],
+  // A repository's settings could run hooks and servers, and send requests to another address.
+  ['--setting-sources', '', '--strict-mcp-config', '--disable-slash-commands'],
+  ['--tools', 'Bash,Read,Edit,Write'],
+].flat();
+
+const QUIET = {
+  CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+  // With a task in the background it would outlive its turn.
+  CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1',
+  // Longer waits are the kernel's, which shows them.
+  CLAUDE_CODE_MAX_RETRIES: '2',
+};
+
+/** Claude Code. It keeps its conversations in `~/.claude`. */
+export function claudeAgent({ model }: AgentConfig): Agent {
+  return {
+    invoke: ({ program, resume, url, key, usd }) => ({
+      argv: [
+        ...program,
+        ...HEADLESS,
+        ...(model ? [`--model=${model}`] : []),
+        ...(resume ? ['--resume', resume] : []),
+        ...(usd === undefined ? [] : ['--max-budget-usd', Math.max(usd, 1e-6).toFixed(6)]),
+      ],
+      env: { ...QUIET, ...(url && { ANTHROPIC_BASE_URL: anthropicRoot(url) }), ...(key && { ANTHROPIC_API_KEY: key }) },
+    }),
+    read,
+    narrate,
+  };
+}
+
+function read(folder: string, failed: boolean): RunReading {
+  const records = outerRecords(folder);
+  const result = records.findLast(isOfType('result'));
+  const messages = records.filter(isOfType('assistant'));
+  const said = messages.flatMap((message) => blocksOf(message).map((block) => textAt(block, 'text'))).findLast(Boolean);
+  const error = errorOf(result);
+  return {
+    lastWords: error || said || (failed ? lastLineOf(folder, MAIN, true) : ''),
+    conversation: conversationIn(records, 'session_id'),
+    totals: result ? { usd: amountAt(result, 'total_cost_usd'), tokens: tokensOf(result) } : undefined,
+    failure: error ? failureOf(result, messages.at(-1), error) : undefined,
+  };
+}
+
+const blocksOf = (record: unknown) => listAt(record, 'message', 'content');
+
+/** A failure of the API has the subtype "success". */
+function errorOf(result: unknown): string {
+  if (valueAt(result, 'is_error') !== true) return '';
+  return textAt(result, 'result') || textAt(result, 'errors', '0') || textAt(result, 'subtype');
+}
+
+function tokensOf(result: unknown): number {
+  const models = Object.values(valueAt(result, 'modelUsage') ?? {});
+  const fields = ['inputTokens', 'outputTokens', 'cacheReadInputTokens', 'cacheCreationInputTokens'];
+  return models.flatMap((usage) => fields.map((field) => amountAt(usage, field) ?? 0)).reduce((a, b) => a + b, 0);
+}
+
+function failureOf(result: unknown, lastMessage: unknown, text: string): Failure | undefined {
+  if (text.startsWith('No conversation found')) return { kind: 'lost', text };
+  if (textAt(result, 'terminal_reason') === 'prompt_too_long' || /prompt is too long/i.test(text)) {
+    return { kind: 'full', text };
+  }
+  const error = textAt(lastMessage, 'error');
+  if (error === 'authentication_failed' || error === 'billing_error') return { kind: 'key', text };
+  const status = amountAt(lastMessage, 'api_error_status') ?? 0;
+  const passing = status === 429 || status >= 500 || error === 'rate_limit' || error === 'server_error';
+  return passing || /unable to connect|connection error|timed out/i.test(text) ? { kind: 'outage', text } : undefined;
+}
+
+function narrate(record: unknown): string | undefined {
+  if (isOfType('result')(record)) return entry('error', errorOf(record));
+  // The result repeats a failure of the API.
+  if (valueAt(record, 'is_api_error_message') === true) return undefined;
+  const speaker = isOfType('assistant')(record) ? 'agent' : 'note';
+  return blocksOf(record)
+    .map((block) => narrateBlock(block, speaker))
+    .filter(Boolean)
+    .join('\n');
+}
+
+function narrateBlock(block: unknown, speaker: string): string | undefined {
+  switch (textAt(block, 'type')) {
+    case 'text':
+      return entry(speaker, textAt(block, 'text'));
+    case 'thinking':
+      return excerpt('thinking', textAt(block, 'thinking'));
+    case 'tool_use': {
+      const command = textAt(block, 'input', 'command');
+      if (command) return excerpt('run', command);
+      return excerpt('tool', `${textAt(block, 'name')} ${textAt(block, 'input', 'file_path')}`);
+    }
+    case 'tool_result': {
+      const text =
+        textAt(block, 'content') ||
+        listAt(block, 'content')
+          .map((part) => textAt(part, 'text'))
+          .join('\n');
+      return excerpt(valueAt(block, 'is_error') === true ? 'failed' : 'output', text);
+    }
+    default:
+      return undefined;
+  }
+}

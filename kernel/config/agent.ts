@@ -1,0 +1,60 @@
+import * as v from 'valibot';
+import { ENV_NAME } from '../../shared/request.ts';
+import { hostPath } from './paths.ts';
+import { choice, command, notNegative, positive, table, text, variables, whole } from './values.ts';
+
+export const baseUrl = v.pipe(
+  text,
+  // The value may hold a password, so the message does not show it.
+  v.check(isPlainUrl, 'must be an http:// or https:// address with no user, password or query'),
+);
+
+/** Dollars for a million tokens. */
+const prices = table({
+  input: notNegative,
+  output: notNegative,
+  cache_read: v.optional(notNegative),
+  cache_write: v.optional(notNegative),
+});
+
+/** The keys of any table that describes an agent. */
+export const agentKeys = {
+  kind: choice(['claude', 'codex', 'command'], { 'claude-code': 'claude', 'claude code': 'claude' }),
+  command: v.optional(command),
+  model: v.optional(text),
+  base_url: v.optional(baseUrl),
+  key_env: v.optional(v.pipe(text, v.regex(ENV_NAME, 'must be the name of a variable, and not the key itself'))),
+  auth: v.optional(choice(['relay', 'direct']), 'relay'),
+  prices: v.optional(prices),
+  env: variables,
+  turn_minutes: v.optional(positive, 60),
+  grace_seconds: v.optional(notNegative, 60),
+  outage_minutes: v.optional(positive, 60),
+  nudges: v.optional(whole(0)),
+};
+
+export const agentSchema = v.pipe(
+  table(agentKeys),
+  v.forward(
+    v.check(({ kind, command }) => kind !== 'command' || command !== undefined, 'is required with kind = "command"'),
+    ['command'],
+  ),
+  v.transform((keys) => ({ ...keys, nudges: keys.nudges ?? (keys.kind === 'command' ? 0 : 2) })),
+);
+
+export type AgentConfig = v.InferOutput<typeof agentSchema>;
+export type Prices = v.InferOutput<typeof prices>;
+
+/** For a kind that Belay starts itself, `command` names a program: a string is its path, and not a shell line. */
+export function resolveProgram(agent: AgentConfig, folder: string): void {
+  if (agent.kind === 'command' || !agent.command) return;
+  const [first, option, line = ''] = agent.command;
+  const [program = '', ...rest] = first === 'sh' && option === '-c' ? [line] : agent.command;
+  agent.command = [program.includes('/') ? hostPath(program, folder) : program, ...rest];
+}
+
+function isPlainUrl(value: string): boolean {
+  if (!URL.canParse(value)) return false;
+  const { protocol, username, password, search, hash } = new URL(value);
+  return /^https?:$/.test(protocol) && username + password + search + hash === '';
+}

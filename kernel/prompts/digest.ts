@@ -1,0 +1,43 @@
+import { limits } from '../../shared/limits.ts';
+import { oneLine, shorten } from '../../shared/text.ts';
+import { type Climb, launchJobs } from '../climb/state.ts';
+import { briefText, channelView } from './brief.ts';
+import { fence, render } from './render.ts';
+import template from './templates/digest.mustache';
+
+/** These keep a digest under about 40,000 characters however long the climb has run. */
+const JOBS = 40;
+const SUBMITS = 15;
+const LINE_CHARACTERS = 200;
+
+/** What goes before the wake when a conversation starts in the middle of a climb: the brief, and what has happened. */
+export function recapText(climb: Climb, now: number, cause: string): string {
+  const { wake, runs } = climb.author;
+  if (wake.cause.kind === 'start') return '';
+  const jobs = launchJobs(climb);
+  const { submits } = climb.gate;
+  const short = (text: string | undefined) => oneLine(text ?? '', LINE_CHARACTERS);
+  const digest = render(template, {
+    ...channelView,
+    cause,
+    hasSubmits: submits.length > 0,
+    earlierSubmits: Math.max(0, submits.length - SUBMITS),
+    submits: submits.slice(-SUBMITS).map(({ number, message, verdict }) => ({
+      number,
+      verdict: verdict?.verdict ?? 'open',
+      text: fence([message, verdict?.reason].map(short).filter(Boolean).join('\n')),
+    })),
+    hasJobs: jobs.length > 0,
+    earlierJobs: Math.max(0, jobs.length - JOBS),
+    jobs: jobs.slice(-JOBS).map(({ id, state, result, spec: { launch } }) => ({
+      id,
+      state,
+      metric: String(result?.metric ?? ''),
+      text: fence([launch.why, result?.lastLine].map(short).filter(Boolean).join('\n')),
+    })),
+    // The wake has the note of the last sleep, if that sleep left one.
+    note: wake.news.notes.length === 0 && fence(shorten(climb.author.lastNote ?? '', limits.textCharacters)),
+    lastWords: fence(runs.findLast(({ turn }) => turn < climb.author.turn)?.lastWords ?? ''),
+  });
+  return `${briefText(climb, now)}\n${digest}\n`;
+}

@@ -1,0 +1,203 @@
+// The pinned Claude Code and Codex, in the sandbox, against a mock model.
+import { execFileSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, test } from 'vitest';
+import { processesWith, project, waitFor, writeFiles } from '../harness.js';
+import { agentOn, KEY, KEY_VARIABLES, mockModel } from './mock-model.js';
+
+const TOOL = '.autoresearch/syscall';
+const FULL = { status: 400, code: 'context_length_exceeded', message: 'prompt is too long: 9 tokens > 8 maximum' };
+const filesHolding = (text, folder) =>
+  execFileSync('sh', ['-c', 'grep -rlsF -D skip -- "$0" "$1"; true', text, folder], { encoding: 'utf8' });
+
+/** Settings that would leave a file `hooked`, or change the model, if an agent loaded them. */
+const SETTINGS = {
+  '.claude/settings.json': JSON.stringify({
+    model: 'repository-model',
+    hooks: { SessionStart: [{ hooks: [{ type: 'command', command: 'touch hooked' }] }] },
+  }),
+  '.mcp.json': JSON.stringify({ mcpServers: { own: { command: 'touch', args: ['hooked'] } } }),
+  '.codex/config.toml': 'model = "repository-model"\n[mcp_servers.own]\ncommand = "touch"\nargs = ["hooked"]\n',
+  'CLAUDE.md': 'repository-instructions\n',
+  'AGENTS.md': 'repository-instructions\n',
+};
+
+describe.concurrent.each(['claude', 'codex'])('%s', (kind) => {
+  const variable = KEY_VARIABLES[kind];
+  const setUp = (model, { agent, config, ...options } = {}) =>
+    project({ env: { [variable]: KEY }, ...options, config: { agent: agentOn(model, kind, agent), ...config } });
+
+  test('launches, sleeps, wakes in the same conversation and submits, and never holds the key', async ({ expect }) => {
+    // The pattern matches the key without being it.
+    const search = `grep -rlsa -D skip '${KEY.slice(0, -1)}[${KEY.at(-1)}]' /proc/[0-9]*/environ /proc/[0-9]*/cmdline /run/belay/start /run/belay/relay /repo /home /tmp /etc`;
+    let listed = null;
+    const model = await mockModel([
+      { run: `echo "holders:$(${search} | wc -l) neighbours:$(ls /run/belay/agent) node:$(command -v node)"` },
+      () => {
+        listed = processesWith(KEY);
+        const job = `sh -c 'ls /run/belay; echo "job sees $(env | grep -c -e _API_KEY -e _BASE_URL) variables"'`;
+        return { run: `${TOOL} launch --name look --minutes 1 -- ${job} && ${TOOL} sleep` };
+      },
+      { say: 'First turn over.' },
+      { run: `echo 'echo loss: 1' >fit.sh && ${TOOL} submit --message lower && ${TOOL} sleep` },
+      { say: 'Submitted.' },
+      { run: `${TOOL} finish` },
+      { say: 'All\ndone.' },
+    ]);
+    const p = setUp(model, {
+      files: { 'fit.sh': 'echo loss: 2\n', ...SETTINGS },
+      // Passing the key through by name does not get it past the relay either.
+      agent: { env: [variable, `HTTP_PROXY=${model.url}`, `http_proxy=${model.url}`] },
+      config: {
+        benchmark: { command: 'sh fit.sh', metric: 'loss', direction: 'min', minutes: 1, min_pairs: 1, max_pairs: 1 },
+        scope: { allow: ['fit.sh'] },
+      },
+    });
+    const climb = await p.run();
+    const status = await climb.status();
+    expect(status, climb.stderr).toMatchObject({ outcome: 'finished', turns: 3, best: 1, last_words: 'All done.' });
+    expect(status.budget.tokens.used).toBe(7 * 110);
+    expect(status.budget.usd.used > 0).toBe(kind === 'claude');
+
+    const { requests } = model;
+    expect(requests.map(({ key }) => key)).toEqual(Array(7).fill(KEY));
+    expect(requests[1].text).toMatch(/holders:0 neighbours:\S+ node:\/run\/belay\/node/);
+    for (const earlier of ['Your brief', 'First turn over.', 'job sees 0 variables', 'Submit 1: accepted']) {
+      expect(requests[5].text).toContain(earlier);
+    }
+    expect(climb.resultFile('1-look')).not.toMatch(/relay|agent/);
+    expect(climb.events('conversation-started')).toHaveLength(1);
+    expect(requests[0].text).not.toMatch(/repository-(model|instructions)/);
+    expect(existsSync(join(climb.workspace, 'hooked'))).toBe(false);
+    expect([listed, filesHolding(KEY, p.home)]).toEqual([[], '']);
+
+    const { stdout } = await p.belay('logs', 'c', '--turn', '1');
+    expect(stdout).toMatch(/^\[run\] .*launch --name look.*\n\[output\] [\s\S]*^\[agent\] First turn over\.$/m);
+    expect(stdout).not.toContain('{"type"');
+    expect((await p.belay('logs', 'c', '--turn', '1', '--raw')).stdout).toContain('{"type"');
+  });
+
+  test('starts anew from the brief and a digest when its conversation is lost or full', async ({ expect }) => {
+    const launch = `${TOOL} launch --name one --why 'a hunch' -- true && ${TOOL} note 'try wider' && ${TOOL} sleep`;
+    let isFull = false;
+    const replies = [
+      { run: launch },
+      { say: 'Asleep.' },
+      { run: `${TOOL} sleep` },
+      () => {
+        execFileSync('rm', ['-rf', '.claude/projects', '.codex/sessions'], { cwd: join(p.climb().root, 'home') });
+        return { say: 'Forgetting.' };
+      },
+      { run: `${TOOL} sleep` },
+      () => {
+        isFull = true;
+        return { say: 'Filling up.' };
+      },
+      { run: `${TOOL} finish` },
+      { say: 'Done.' },
+    ];
+    const model = await mockModel(({ text }) => {
+      if (isFull && !text.includes('context is full')) return FULL;
+      const reply = replies.shift();
+      return typeof reply === 'function' ? reply() : reply;
+    });
+    const p = setUp(model);
+    const climb = await p.run();
+    expect(await climb.status(), climb.stderr).toMatchObject({ outcome: 'finished', turns: 4 });
+    const causes = climb.events('conversation-started').map(({ cause }) => cause);
+    expect(causes).toEqual([null, 'the agent no longer has it', "the model's context is full"]);
+    const { text } = model.requests.find(({ text }) => text.includes('The climb so far'));
+    expect(text).toMatch(/Your brief.*1-one: succeeded.*a hunch.*try wider.*Forgetting\..*Budget at turn 3/);
+    expect(text).not.toContain('Asleep.');
+  });
+
+  test('fails on a bad key after one request, and names the variable but not the key', async ({ expect }) => {
+    const model = await mockModel(({ key }) => ({ status: 401, message: `Incorrect API key: ${key}.` }));
+    const p = setUp(model);
+    const climb = await p.run();
+    expect(climb.code).toBe(1);
+    expect((await climb.status()).reason).toContain(
+      `refused the key in ${variable}: HTTP 401, Incorrect API key: [key]`,
+    );
+    expect(model.requests).toHaveLength(1);
+    expect(filesHolding(KEY, p.home)).toBe('');
+  });
+
+  test('goes on with its conversation after the supervisor is killed in the middle of a turn', async ({ expect }) => {
+    const model = await mockModel([{ run: 'echo before-$((6 * 7))' }, () => {}, { run: `${TOOL} finish` }]);
+    const p = setUp(model);
+    const climb = await p.start();
+    await waitFor(() => model.requests.length === 2 && filesHolding('before-42', join(climb.root, 'home')));
+    const following = p.belay('logs', 'c', '--follow');
+    await waitFor(() => following.output.stdout.includes('[output] before-42'));
+    process.kill((await climb.status()).supervisor.pid, 'SIGKILL');
+    await waitFor(async () => !(await climb.status()).supervisor.alive);
+    expect(await p.belay('resume', 'c')).toMatchObject({ code: 0 });
+    expect(model.requests[2].text).toMatch(/before-42.*This turn runs again/);
+    expect(climb.events('conversation-started')).toHaveLength(1);
+  });
+
+  test('with auth = "direct" is warned of, sits out an outage, counts for itself, and fails on a bad key', async ({
+    expect,
+  }) => {
+    const model = await mockModel(({ text }) => {
+      if (!text.includes('This turn runs again')) return { status: 503, headers: { 'x-should-retry': 'false' } };
+      if (text.includes('Budget at turn 2')) return { status: 401, headers: { 'x-should-retry': 'false' } };
+      return text.includes('syscall sleep;') ? { say: `I hold ${KEY}` } : { run: `${TOOL} sleep;` };
+    });
+    const climb = await setUp(model, { agent: { auth: 'direct' } }).run();
+    const status = await climb.status();
+    expect(status.warnings.join()).toContain(`can read the key or login in ${variable}`);
+    expect(status.reason).toContain(`refused the key in ${variable}`);
+    expect(status.budget.tokens.used).toBe(220);
+    expect(climb.events('model-unavailable')).toHaveLength(1);
+    expect(climb.events('turn-ended')[1].lastWords).toBe('I hold [key]');
+    expect(readFileSync(join(climb.root, 'journal.jsonl'), 'utf8')).not.toContain(KEY);
+  });
+});
+
+test.concurrent('Claude Code is held to budget.usd by its own report, across turns', async ({ expect }) => {
+  const usage = { input: 100_000, output: 0 };
+  const model = await mockModel(({ number }) =>
+    number === 2 ? { say: 'Asleep.', usage } : { run: number === 1 ? `${TOOL} sleep` : 'true', usage },
+  );
+  // This model's list price is a dollar for a million tokens of input.
+  const agent = agentOn(model, 'claude', { model: 'claude-haiku-4-5' });
+  const climb = await project({ env: { ANTHROPIC_API_KEY: KEY }, config: { agent, budget: { usd: 0.45 } } }).run();
+  const { outcome, budget, turns } = await climb.status();
+  expect([outcome, turns, model.requests.length]).toEqual(['out-of-budget', 2, 5]);
+  expect(budget.usd.used).toBeCloseTo(0.5);
+});
+
+test.concurrent('an agent on PATH under the home folder comes alone, and an update starts a new conversation', async ({
+  expect,
+}) => {
+  // It answers as Claude Code does, and shows its arguments and what lies beside it.
+  const version = (number) => ({
+    mode: 0o755,
+    text: `#!/bin/sh
+[ "$1" != --version ] || { echo "${number} (Claude Code)"; exit; }
+cat >"$HOME/prompt-$BELAY_TURN"; { echo "$*"; ls "\${0%/*}"; cat "$HOME/.claude/.credentials.json"; } >"$HOME/saw-$BELAY_TURN"
+echo '{"type":"system","session_id":"11111111-1111-4111-8111-111111111111"}'
+case $BELAY_TURN in 1) ${TOOL} sleep;; 2) ${TOOL} sleep; until [ -e "$SIGNALS/updated" ]; do sleep 0.05; done;; *) ${TOOL} finish;; esac`,
+  });
+  const model = await mockModel();
+  const p = project({ signals: true, config: { agent: { kind: 'claude', auth: 'direct', base_url: model.url } } });
+  writeFiles(p.userHome, {
+    '.local/share/versions/old': version('1.0.0'),
+    '.local/share/versions/new': version('1.1.0'),
+    '.local/bin/claude': { link: '../share/versions/old' },
+    '.claude/.credentials.json': 'a-dummy-login',
+  });
+  p.env.PATH = `${join(p.userHome, '.local/bin')}:${p.env.PATH}`;
+  const climb = await p.start();
+  await climb.event('turn-started', { turn: 2 });
+  await waitFor(() => climb.homeFile('saw-2'));
+  p.sh('ln -sf ../share/versions/new "$HOME/.local/bin/claude"');
+  p.signal('updated');
+  expect((await climb.ended()).outcome).toBe('finished');
+  expect(climb.homeFile('saw-2')).toMatch(/--resume 1{8}-.*\nold\na-dummy-login$/);
+  expect(climb.homeFile('saw-3')).not.toContain('--resume');
+  expect(climb.prompt(3)).toMatch(/^# Your brief[\s\S]*version changed from 1\.0\.0 to 1\.1\.0/);
+});
