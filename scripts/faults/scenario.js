@@ -1,0 +1,112 @@
+// A climb that goes through every phase, and has one right end however often it is interrupted.
+import { execFileSync } from 'node:child_process';
+import * as fs from 'node:fs';
+import { join } from 'node:path';
+import { stringify } from 'smol-toml';
+
+export const EXPECTED = {
+  /** Each job's state, and the turn that must hear of it. */
+  jobs: {
+    '1-model': { state: 'succeeded', turn: 2 },
+    '1-broken': { state: 'failed', turn: 2 },
+    '1-queued': { state: 'succeeded', turn: 2 },
+    '2-beside': { state: 'succeeded', turn: 3 },
+    '4-restored': { state: 'succeeded', turn: 5 },
+  },
+  artifacts: { '1-model': '90\n', '2-beside': '90\n', '4-restored': '90\n' },
+  sleeps: 4,
+  turns: 5,
+  verdicts: ['accepted', 'rejected', 'accepted'],
+  /** The file `value` in each commit of the branch, newest first. */
+  values: ['80', '90', '100'],
+};
+
+/** Turns and jobs write a line to a FIFO as they act: a record that the kernel has no part in. */
+const witness = (words) => `echo "${words}" >"$WITNESS"`;
+
+const launch = (id, script) => ({
+  name: id.replace(/^\d+-/, ''),
+  minutes: 2,
+  argv: ['sh', '-c', `${witness(`job ${id}`)}; ${script}`],
+  artifacts: id in EXPECTED.artifacts ? ['out'] : [],
+});
+const KEEP_VALUE = 'test -e deps/ready && cp value out';
+const send = (request) => `send '${JSON.stringify(request)}'`;
+const sleep = (launches, submit) => send({ type: 'sleep', launches, submit });
+
+// The requests have no ids, so a turn that wrongly runs again is charged again, and not excused as a repeat.
+const AUTHOR = `channel=.autoresearch
+exec 9>"$HOME/lock"
+flock -n 9 || ${witness('overlap $BELAY_TURN')}
+${witness('woken $BELAY_TURN $(sed -n "s/^## \\([^:]*\\):.*/\\1/p" | xargs)')}
+send() {
+  printf %s "$1" >$channel/.draft && mv $channel/.draft $channel/syscall.json
+  n=0; until [ -e $channel/answer.json ]; do [ $((n += 1)) -le 3000 ] || exit 99; sleep 0.02; done
+  ${witness('answer $BELAY_TURN $(cat $channel/answer.json)')}
+  rm $channel/answer.json
+}
+case $BELAY_TURN in
+1) echo 90 >value
+   ${sleep([launch('1-model', `sleep 0.1; ${KEEP_VALUE}`), launch('1-broken', 'exit 3'), launch('1-queued', 'sleep 0.1')])};;
+2) ${sleep([launch('2-beside', KEEP_VALUE)], { message: 'Better' })};;
+3) echo 95 >value
+   ${sleep([{ ...launch('3-refused', 'true'), minutes: 9999 }])}
+   ${sleep([], { message: 'Worse' })};;
+4) ${send({ type: 'restore' })}
+   ${sleep([launch('4-restored', KEEP_VALUE)])};;
+*) echo 80 >value
+   ${send({ type: 'finish' })};;
+esac`;
+
+export function makeScenario(folder, id) {
+  const [repo, home, shared] = ['repo', 'state', 'witness'].map((name) => join(folder, name));
+  for (const path of [repo, shared]) fs.mkdirSync(path, { recursive: true });
+  const fifo = join(shared, 'fifo');
+  const config = {
+    goal: 'Lower the value.',
+    agent: { kind: 'command', command: ['sh', '-c', AUTHOR] },
+    setup: { command: `${witness('setup')}; mkdir deps; : >deps/ready`, keep: ['deps'] },
+    benchmark: {
+      command: `read value <value; ${witness('run $SEED $value')}; echo "score: $value"`,
+      check: `${witness('check')}; test -e deps/ready`,
+      metric: 'score',
+      direction: 'min',
+      minutes: 2,
+      min_pairs: 1,
+      max_pairs: 1,
+    },
+    scope: { allow: ['value'] },
+    sandbox: { mounts: [shared], env: [`WITNESS=${fifo}`] },
+    compute: { slots: 2 },
+  };
+  fs.writeFileSync(join(repo, 'belay.toml'), stringify(config));
+  fs.writeFileSync(join(repo, 'value'), '100\n');
+  const env = { PATH: process.env.PATH, GIT_CONFIG_GLOBAL: '/dev/null' };
+  const sh = (line) => execFileSync('sh', ['-ec', line], { cwd: repo, env, encoding: 'utf8', stdio: 'pipe' });
+  sh('mkfifo ../witness/fifo; git init -q --template=; git add -A');
+  sh('git -c user.name=Faults -c user.email=faults@belay.invalid commit -qm Start');
+
+  // Open for writing too, so that no writer ever waits for a reader.
+  const fd = fs.openSync(fifo, fs.constants.O_RDWR | fs.constants.O_NONBLOCK);
+  let heard = '';
+  return {
+    ...{ id, folder, repo, home, sh },
+    root: join(home, 'climbs', id),
+    /** Every line that was written to the FIFO so far. */
+    testimony() {
+      heard += drain(fd);
+      return heard.split('\n').slice(0, -1);
+    },
+    close: () => fs.closeSync(fd),
+  };
+}
+
+function drain(fd) {
+  const buffer = Buffer.alloc(1024 * 1024);
+  try {
+    return buffer.toString('utf8', 0, fs.readSync(fd, buffer));
+  } catch (error) {
+    if (error.code === 'EAGAIN') return '';
+    throw error;
+  }
+}
