@@ -1,16 +1,17 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { Journal } from '../store/journal.ts';
-import { readClimb } from '../store/journal-reader.ts';
 import { Lock } from '../store/lock.ts';
 import { belayHome, type ClimbPaths, climbIds, climbPaths, findClimb } from '../store/paths.ts';
 import { spendReserve } from '../store/reserve.ts';
 import { bounds } from '../system/bounds.ts';
-import { BelayError } from '../system/errors.ts';
+import { BelayError, codeOf, messageOf } from '../system/errors.ts';
 import { exec } from '../system/exec.ts';
 import { listFolder, statOf } from '../system/files.ts';
 import { removeTrees } from '../system/remove.ts';
+import { letGo } from './halt.ts';
 import type { HomeOption } from './options.ts';
+import { ClimbView } from './view.ts';
 
 /** A start or a probe that is older than this, and still unfinished, has died. */
 const ABANDONED_MS = 3_600_000;
@@ -43,7 +44,9 @@ async function freeClimb(paths: ClimbPaths, dryRun: boolean): Promise<Freed> {
   const { id } = paths;
   const open = { id, bytes: 0, skipped: 'it has not ended' };
   try {
-    if (!readClimb(paths.journal).ended) return open;
+    using view = new ClimbView(id, paths);
+    await letGo(view);
+    if (!view.climb.ended) return open;
     const trees = paths.disposable.filter((path) => existsSync(path));
     if (dryRun || trees.length === 0) return { id, bytes: await free(trees, true), skipped: null };
     // On a full disk, this makes the room that the lock needs.
@@ -55,8 +58,9 @@ async function freeClimb(paths: ClimbPaths, dryRun: boolean): Promise<Freed> {
     if (!journal.climb.freed) journal.append({ type: 'files-freed' });
     return { id, bytes: await free(trees, false), skipped: null };
   } catch (error) {
-    if (!(error instanceof BelayError)) throw error;
-    return { id, bytes: 0, skipped: error.message };
+    // One climb that cannot be freed must not keep the others' space.
+    if (!(error instanceof BelayError) && !codeOf(error)) throw error;
+    return { id, bytes: 0, skipped: messageOf(error) };
   }
 }
 

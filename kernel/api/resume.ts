@@ -2,10 +2,9 @@ import { refusalOfResume } from '../climb/resumption.ts';
 import { type BudgetChanges, newLimits } from '../config/budget-changes.ts';
 import { recheck } from '../preflight/recheck.ts';
 import { Superseded } from '../store/lock.ts';
-import { ownerOf } from '../store/owner.ts';
-import { bounds } from '../system/bounds.ts';
+import { downSinceOf, ownerOf } from '../store/owner.ts';
 import { BelayError } from '../system/errors.ts';
-import { waitFor } from '../system/wait.ts';
+import { letGo, seeThrough } from './halt.ts';
 import type { HomeOption } from './options.ts';
 import { type Supervised, type SupervisorOption, startSupervisor } from './supervisor.ts';
 import { ClimbView } from './view.ts';
@@ -21,10 +20,11 @@ export async function resume(id: string, { budget = {}, ...options }: ResumeOpti
   // The supervisor checks again under the lock. Checking here costs a refusal no turn at the lock.
   const limits = newLimits(climb.config.budget, budget);
   if (view.isLive) throw new Superseded(id, ownerOf(paths));
-  const refusal = refusalOfResume(climb, limits, ownerOf(paths)?.lastSeenAt ?? Date.now());
+  // Otherwise all that this resume did would be to end the climb, for a reason that may be gone.
+  if (climb.halting && !climb.ended) await seeThrough(view, () => climb.halting === null);
+  const refusal = refusalOfResume(climb, limits, downSinceOf(paths, climb) ?? Date.now());
   if (refusal) throw new BelayError('refused', refusal);
   await recheck(climb, paths, limits);
-  // A supervisor lets go a moment after it has recorded the end.
-  if (climb.ended) await waitFor(() => !ownerOf(paths)?.alive || !view.refresh().climb.ended, bounds.claimMs);
+  await letGo(view);
   return { ...(await startSupervisor(paths, options, { budget })), since: climb.seq };
 }

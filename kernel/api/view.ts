@@ -3,7 +3,7 @@ import type { Event } from '../climb/events.ts';
 import type { Climb, Job } from '../climb/state.ts';
 import { type Status, statusOf } from '../report/status.ts';
 import { JournalReader } from '../store/journal-reader.ts';
-import { type Owner, ownerOf } from '../store/owner.ts';
+import { downSinceOf, type Owner, ownerOf } from '../store/owner.ts';
 import { type ClimbPaths, findClimb } from '../store/paths.ts';
 import { tolerate } from '../system/errors.ts';
 import { Hints } from '../system/hints.ts';
@@ -39,6 +39,7 @@ export class ClimbView implements Disposable {
     // The owner first: one that is seen dead has written all that it ever will.
     this.#owner = ownerOf(this.paths);
     yield* this.#reader.events();
+    if (this.#owner && !this.#owner.alive) this.#owner.lastSeenAt = downSinceOf(this.paths, this.climb) ?? 0;
   }
 
   refresh(): this {

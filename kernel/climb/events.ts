@@ -64,8 +64,8 @@ export type AcceptedLaunch = Launch & { minutes: number; gpus: number };
 
 export type EventBody =
   | { type: 'climb-created'; version: number; id: string; config: Config; origin: Origin; sandbox: SandboxChoice }
-  /** `downSince`: when the supervisor before this one last showed life. */
-  | { type: 'supervisor-started'; host: string; pid: number; downSince: number | null }
+  /** `generation`: the number of its owner file. `downSince`: when the one before it last showed life. */
+  | { type: 'supervisor-started'; host: string; pid: number; generation: number; downSince: number | null }
   | { type: 'warning'; text: string }
   | { type: 'workspace-prepared'; commit: string; tree: string; syscalls: boolean }
   | { type: 'setup-queued'; job: string }

@@ -37,6 +37,7 @@ function create({ id, config, origin, sandbox, seq, at }: EventOf<'climb-created
     createdAt: at,
     phaseSince: at,
     clock: { spentMs: 0, since: null },
+    generation: 0,
     warnings: [],
     base: null,
     syscalls: true,
@@ -70,6 +71,7 @@ function apply(climb: Climb, event: Event): void {
       throw new Error('the climb is created twice');
     case 'supervisor-started':
       climb.clock = { spentMs: spentMs(climb, event.downSince ?? event.at), since: event.at };
+      climb.generation = event.generation;
       if (author.live) author.live.orphaned = true;
       break;
     case 'warning':

@@ -1,4 +1,5 @@
 // The setup's part of the state and of the decisions.
+import { bounds } from '../system/bounds.ts';
 import type { EventBody } from './events.ts';
 import { queueJob } from './jobs.ts';
 import type { Climb } from './state.ts';
@@ -14,7 +15,9 @@ export function isSetUp({ config, setup }: Climb): boolean {
 
 /** What to record while the setup is not done. Nothing, as long as it runs. */
 export function setupStep({ setup, jobs }: Climb): EventBody | undefined {
-  if (!setup) return { type: 'setup-queued', job: `setup.${jobs.size + 1}` };
+  // A reboot is no fault of the setup's.
+  const vanished = setup?.state === 'lost' && jobs.size <= bounds.gateRetries;
+  if (!setup || vanished) return { type: 'setup-queued', job: `setup.${jobs.size + 1}` };
   if (!setup.result) return undefined;
   const { state, cause, exitCode, tail } = setup.result;
   const how = cause ? `${state}: ${cause}` : `failed with exit code ${exitCode}`;

@@ -18,6 +18,8 @@ export interface Climb {
   phaseSince: number;
   /** Time that counts against `hours`. `since` is null while it stands still. */
   clock: { spentMs: number; since: number | null };
+  /** Of the last supervisor that got as far as the journal; 0 before the first. */
+  generation: number;
   warnings: string[];
   /** The commit that the climb started from; null until the workspace is there. */
   base: { commit: string; tree: string } | null;

@@ -1,11 +1,13 @@
 // The kernel's side of a job's folder. runner.sh has the other side, and lists the files.
+
 import { createHash } from 'node:crypto';
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync, linkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { shellLine } from '../../shared/text.ts';
 import type { Limits } from '../sandbox/limits.ts';
 import type { SandboxCommand, Word } from '../sandbox/sandbox.ts';
-import { createOnce, makeFolder, readText, replaceFile, statOf } from '../system/files.ts';
+import { tolerate } from '../system/errors.ts';
+import { makeFolder, readText, replaceFile, statOf } from '../system/files.ts';
 import { type Identity, parseStat } from '../system/processes.ts';
 import { breachOf, writeLimits } from './limits.ts';
 import { keepBytes } from './logs.ts';
@@ -78,7 +80,9 @@ export function claimOf(folder: string): { at: number; runner?: Identity } | und
 /** No further step will start. A job that nobody has claimed is over at once, and can never start. */
 export function markCancelled(folder: string): void {
   if (cancelledAt(folder) === undefined) writeFileSync(join(makeFolder(folder), 'cancel'), '');
-  if (!claimOf(folder) && createOnce(join(folder, 'claim'), '')) writeFileSync(join(folder, 'exit'), '');
+  // The claim is a link to `cancel`, so that it is known for the kernel's own after a crash between these lines.
+  tolerate(['EEXIST'], () => linkSync(join(folder, 'cancel'), join(folder, 'claim')));
+  if ((statOf(join(folder, 'claim'))?.nlink ?? 0) > 1) writeFileSync(join(folder, 'exit'), '');
 }
 
 export function cancelledAt(folder: string): number | undefined {

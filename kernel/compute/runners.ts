@@ -1,5 +1,7 @@
 import { spawn } from 'node:child_process';
+import { type FSWatcher, watch } from 'node:fs';
 import { bounds } from '../system/bounds.ts';
+import { tolerate } from '../system/errors.ts';
 import { exec, plainEnv } from '../system/exec.ts';
 import { replaceFile } from '../system/files.ts';
 import { isOnThisHost, isRunning, kill } from '../system/processes.ts';
@@ -8,11 +10,13 @@ import { cancelledAt, claimOf, hasExited, markCancelled, markOf } from './job-fo
 import script from './runner.sh';
 
 /** Runners on this machine, whichever supervisor started them. */
-export class Runners {
+export class Runners implements Disposable {
   readonly #script: string;
   readonly #hint: () => void;
   /** Whether each runner that this process started, and has not seen the end of, is still there. */
   readonly #children = new Map<string, boolean>();
+  /** A runner that another process started sends no signal when it ends. */
+  readonly #adopted = new Map<string, FSWatcher | undefined>();
 
   /** The script is copied to `path`, where jobs find it on any node and whatever becomes of Belay's own files. */
   constructor(path: string, hint: () => void) {
@@ -37,8 +41,11 @@ export class Runners {
   /** Where a job with this time limit stands. Whatever is left of a lost one is killed. */
   async look(folder: string, seconds: number): Promise<Sighting> {
     const sighting = this.#sight(folder, seconds);
+    if (sighting.state === 'running' && !this.#children.get(folder)) this.#adopt(folder);
     if (sighting.state === 'running' || sighting.state === 'waiting') return sighting;
     this.#children.delete(folder);
+    this.#adopted.get(folder)?.close();
+    this.#adopted.delete(folder);
     // The runner may have finished between the two looks.
     if (sighting.state === 'ended' || hasExited(folder)) return { state: 'ended' };
     const runner = claimOf(folder)?.runner;
@@ -49,8 +56,23 @@ export class Runners {
 
   /** Call it again until the job has ended: a sandbox may be just about to start. */
   async cancel(folder: string): Promise<void> {
+    if (hasExited(folder)) return;
     markCancelled(folder);
-    if (!hasExited(folder)) await this.#reap(folder);
+    if (hasExited(folder)) this.#hint();
+    else await this.#reap(folder);
+  }
+
+  [Symbol.dispose](): void {
+    for (const watcher of this.#adopted.values()) watcher?.close();
+  }
+
+  #adopt(folder: string): void {
+    if (this.#adopted.has(folder)) return;
+    const changed = (_: string, name: string | null) => name === 'exit' && this.#hint();
+    const start = () => watch(folder, { persistent: false }, changed).on('error', this.#hint);
+    this.#adopted.set(folder, tolerate(['ENOSPC', 'EMFILE', 'ENOENT'], start));
+    // It may have ended before the watch began.
+    this.#hint();
   }
 
   #sight(folder: string, seconds: number): Sighting {

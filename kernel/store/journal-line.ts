@@ -2,16 +2,15 @@
 import { crc32 } from 'node:zlib';
 import type { Event } from '../climb/events.ts';
 
-const SUFFIX_BYTES = ',"crc":"00000000"}'.length;
+const suffixOf = (head: string | Buffer) => `,"crc":"${crc32(head).toString(16).padStart(8, '0')}"}`;
+const SUFFIX_BYTES = suffixOf('').length;
 
 export function encodeLine(event: Event): string {
   const head = JSON.stringify(event).slice(0, -1);
-  return `${head},"crc":"${crc32(head).toString(16).padStart(8, '0')}"}\n`;
+  return `${head}${suffixOf(head)}\n`;
 }
 
 export function isIntact(line: Buffer): boolean {
   const headBytes = line.length - SUFFIX_BYTES;
-  if (headBytes <= 0) return false;
-  const stated = Number.parseInt(line.toString('latin1', line.length - 10, line.length - 2), 16);
-  return stated === crc32(line.subarray(0, headBytes));
+  return headBytes > 0 && line.toString('latin1', headBytes) === suffixOf(line.subarray(0, headBytes));
 }

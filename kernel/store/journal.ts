@@ -1,4 +1,4 @@
-import { copyFileSync, fdatasyncSync, ftruncateSync, renameSync, writeFileSync } from 'node:fs';
+import { copyFileSync, fdatasyncSync, ftruncateSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Event, EventBody } from '../climb/events.ts';
 import { fold } from '../climb/fold.ts';
@@ -19,6 +19,20 @@ function stamp(bodies: EventBody[], lastSeq: number): Event[] {
   return bodies.map((body, index) => ({ seq: lastSeq + index + 1, at, ...body }));
 }
 
+function renew(path: string, lock: Lock): void {
+  const draft = `${path}.${lock.generation}.draft`;
+  try {
+    copyFileSync(path, draft);
+    using copy = openFile(draft, 'r+');
+    fdatasyncSync(copy.fd);
+    lock.assertHeld();
+    renameSync(draft, path);
+    flushFolder(dirname(path));
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
 /** A journal open for appending, by the holder of the climb's lock. */
 export class Journal implements Disposable {
   readonly climb: Climb;
@@ -30,24 +44,27 @@ export class Journal implements Disposable {
   constructor(path: string, lock: Lock) {
     // A supervisor on another host may be frozen rather than dead. A new file under the old name leaves
     // it holding one that nobody reads.
-    if (lock.tookOverFromElsewhere) {
-      copyFileSync(path, `${path}.draft`);
-      renameSync(`${path}.draft`, path);
-    }
+    if (lock.tookOverFromElsewhere) renew(path, lock);
     const reader = new JournalReader(path);
     this.climb = reader.catchUp();
     this.#bytes = reader.offset;
     this.#lock = lock;
+    lock.assertHeld();
     this.#file = openFile(path, 'a');
     // Drops a torn last line: nothing was done on the strength of it.
     ftruncateSync(this.#file.fd, this.#bytes);
   }
 
-  /** Returns once the events are on disk and in `climb`. If it throws, they are in neither. */
-  append(...bodies: EventBody[]): void {
+  /** Throws if another supervisor has the climb. */
+  assertHeld(): void {
     // Its descriptor's number may belong to another file by now.
     if (this.#closed) throw new Error('the journal is closed');
     this.#lock.assertHeld();
+  }
+
+  /** Returns once the events are on disk and in `climb`. If it throws, they are in neither. */
+  append(...bodies: EventBody[]): void {
+    this.assertHeld();
     const events = stamp(bodies, this.climb.seq);
     const lines = Buffer.from(events.map(encodeLine).join(''));
     try {

@@ -25,13 +25,13 @@ export class Superseded extends BelayError {
 export class Lock implements Disposable {
   readonly previous: Owner | undefined;
   readonly #paths: ClimbPaths;
-  readonly #generation: number;
+  readonly generation: number;
   #stopHeartbeat: (() => void) | undefined;
 
   constructor(paths: ClimbPaths) {
     this.#paths = paths;
     this.previous = ownerOf(paths);
-    this.#generation = (this.previous?.generation ?? 0) + 1;
+    this.generation = (this.previous?.generation ?? 0) + 1;
     makeFolder(paths.owners);
     if (this.previous?.alive || !createOnce(this.#file, JSON.stringify(ownIdentity()))) {
       throw new Superseded(paths.id, ownerOf(paths));
@@ -44,7 +44,7 @@ export class Lock implements Disposable {
   }
 
   assertHeld(): void {
-    if (existsSync(ownerFile(this.#paths, this.#generation + 1))) {
+    if (existsSync(ownerFile(this.#paths, this.generation + 1))) {
       throw new Superseded(this.#paths.id, ownerOf(this.#paths));
     }
     // The heartbeat gives up when it is late, as after a suspend. Nobody took over, so it starts again.
@@ -57,7 +57,7 @@ export class Lock implements Disposable {
   }
 
   get #file(): string {
-    return ownerFile(this.#paths, this.#generation);
+    return ownerFile(this.#paths, this.generation);
   }
 
   #beat(): void {

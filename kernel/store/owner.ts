@@ -1,5 +1,7 @@
 // Who supervises a climb. Each supervisor in turn has a numbered file in `owners/`; the highest counts.
+
 import { join } from 'node:path';
+import type { Climb } from '../climb/state.ts';
 import { bounds } from '../system/bounds.ts';
 import { listFolder, readText, statOf } from '../system/files.ts';
 import { type Identity, isOnThisHost, isRunning } from '../system/processes.ts';
@@ -24,17 +26,34 @@ export function ownerOf(paths: ClimbPaths): Owner | undefined {
   if (generations.length === 0) return undefined;
   const generation = Math.max(...generations.map(Number));
   const file = ownerFile(paths, generation);
-  const identity = parseIdentity(readText(file));
+  const identity = identityOf(paths, generation);
   const release = statOf(`${file}.released`);
-  const lastSeenAt = Math.round((release ?? statOf(`${file}.lock`) ?? statOf(file))?.mtimeMs ?? 0);
+  const lastSeenAt = lastSeenOf(paths, generation) ?? 0;
   const beating = identity !== NOBODY && Date.now() - lastSeenAt < bounds.staleMs;
   const alive = !release && (isOnThisHost(identity) ? isRunning(identity) : beating);
   return { generation, identity, alive, released: release !== undefined, lastSeenAt };
 }
 
-function parseIdentity(text = ''): Identity {
+/**
+ * When the clock of a climb with no supervisor stopped. An owner that died before it reached the journal
+ * does not count, or the whole night before a failed resume would be charged.
+ */
+export function downSinceOf(paths: ClimbPaths, { generation, clock }: Climb): number | null {
+  return lastSeenOf(paths, generation) ?? clock.since;
+}
+
+function lastSeenOf(paths: ClimbPaths, generation: number): number | undefined {
+  const file = ownerFile(paths, generation);
+  const sign = statOf(`${file}.released`) ?? statOf(`${file}.lock`) ?? statOf(file);
+  // proper-lockfile dates its first beat up to a second ahead.
+  return sign && Math.floor(Math.min(sign.mtimeMs, sign.ctimeMs));
+}
+
+export function identityOf(paths: ClimbPaths, generation: number): Identity {
+  const text = readText(ownerFile(paths, generation)) ?? '';
   try {
-    return JSON.parse(text);
+    const identity = JSON.parse(text);
+    return typeof identity.host === 'string' && Number.isInteger(identity.pid) ? identity : NOBODY;
   } catch {
     return NOBODY;
   }

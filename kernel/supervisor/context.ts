@@ -17,6 +17,7 @@ import type { ClimbPaths } from '../store/paths.ts';
 import { spendReserve } from '../store/reserve.ts';
 import { readJson } from '../system/files.ts';
 import { Hints } from '../system/hints.ts';
+import { workFor } from '../system/strays.ts';
 import { Faults, isDiskFull } from './faults.ts';
 import { Tasks } from './tasks.ts';
 
@@ -46,7 +47,15 @@ export class Context implements Disposable {
     this.#journal = journal;
     this.literals = readJson(paths.literals) ?? {};
     this.faults = new Faults(paths, climb, (event) => this.record(event));
-    this.tasks = new Tasks(this.hints.give, (error) => this.faults.report(error, this.signal));
+    this.tasks = new Tasks(
+      this.hints.give,
+      (error) => this.faults.report(error, this.signal),
+      (work) => {
+        // After a suspend, a timer's task can come before the loop has looked at the lock.
+        this.assertHeld();
+        return workFor(paths.root, work);
+      },
+    );
     this.sandbox = openSandbox(climb.sandbox, paths.home);
     this.snapshots = new Snapshots(paths, this.sandbox, climb);
     this.layers = new Layers(paths, this.sandbox.overlays);
@@ -69,6 +78,11 @@ export class Context implements Disposable {
   get benchmark(): Benchmark {
     if (!this.climb.config.benchmark) throw new Error('the climb has no benchmark');
     return this.climb.config.benchmark;
+  }
+
+  /** To be called before an act that could harm a supervisor which took over during a wait. */
+  assertHeld(): void {
+    this.#journal.assertHeld();
   }
 
   record(...events: EventBody[]): void {
@@ -99,5 +113,6 @@ export class Context implements Disposable {
     this.#abort.abort();
     this.releaseTurn();
     this.compute[Symbol.dispose]();
+    this.runners[Symbol.dispose]();
   }
 }

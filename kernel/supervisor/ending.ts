@@ -32,6 +32,7 @@ export function tidy(context: Context): Disposable {
 export async function end(context: Context): Promise<void> {
   const { climb, paths } = context;
   await context.tasks.settle('end');
+  context.assertHeld();
   throwAway(paths, paths.scratch);
   throwAway(paths, paths.layers);
   await emptyTrash(paths).catch(reportOnly);

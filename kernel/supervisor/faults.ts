@@ -1,3 +1,4 @@
+import { statfsSync } from 'node:fs';
 import { oneLine } from '../../shared/text.ts';
 import type { Ending, EventBody } from '../climb/events.ts';
 import type { Climb } from '../climb/state.ts';
@@ -7,6 +8,7 @@ import { spendReserve } from '../store/reserve.ts';
 import { BelayError, codeOf, messageOf } from '../system/errors.ts';
 
 const FAULTS_WHILE_HALTING = 20;
+const LEAST_FREE_BYTES = 64 * 1024;
 
 /** What becomes of an effect that throws: the climb halts with the cause, or else the supervisor gives up. */
 export class Faults {
@@ -22,8 +24,8 @@ export class Faults {
     this.#record = record;
   }
 
-  report(error: unknown, signal: AbortSignal): void {
-    if (signal.aborted && error instanceof Error && error.name === 'AbortError') return;
+  report(error: unknown, signal?: AbortSignal): void {
+    if (signal?.aborted && error instanceof Error && error.name === 'AbortError') return;
     try {
       if (error instanceof Superseded || ++this.#count > FAULTS_WHILE_HALTING) throw error;
       if (isDiskFull(error)) spendReserve(this.#paths);
@@ -33,6 +35,15 @@ export class Faults {
     } catch (fatal) {
       this.#fatal ??= { error: fatal };
     }
+  }
+
+  /** A job or a turn that meets a full disk first only fails, and must not be blamed for it. */
+  watchDisk(): void {
+    if (this.#climb.halting) return;
+    const { blocks, bavail, bfree, bsize } = statfsSync(this.#paths.root);
+    // Some network file systems report no size at all.
+    if (blocks === 0 || (process.getuid?.() === 0 ? bfree : bavail) * bsize >= LEAST_FREE_BYTES) return;
+    this.report(new Error('No space left on device'));
   }
 
   throwIfFatal(): void {

@@ -1,4 +1,5 @@
 // The author's jobs: what to run, and what comes back.
+import { oneLine } from '../../shared/text.ts';
 import type { JobResult } from '../climb/events.ts';
 import { stepsOfLaunch } from '../climb/launch-terms.ts';
 import type { LaunchJob } from '../climb/state.ts';
@@ -6,7 +7,7 @@ import type { Sighting } from '../compute/compute.ts';
 import { readSteps, type Step } from '../compute/job-folder.ts';
 import { Log, lastLineOf, MAIN, STREAMS } from '../compute/logs.ts';
 import { writeAll } from '../system/copy.ts';
-import { BelayError } from '../system/errors.ts';
+import { BelayError, messageOf } from '../system/errors.ts';
 import { type Pinned, Unfit } from '../system/pinned.ts';
 import { collectArtifacts, summarise } from './artifacts.ts';
 import type { Context } from './context.ts';
@@ -61,7 +62,8 @@ export async function collectLaunch(context: Context, job: LaunchJob, sighting: 
   } catch (error) {
     // A halt must be able to finish even if the channel or the disk is why it began.
     const expected = error instanceof BelayError || error instanceof Unfit || isDiskFull(error);
-    if (expected && context.climb.halting) return result;
+    const cause = result.cause ?? `its results could not be delivered: ${oneLine(messageOf(error))}`;
+    if (expected && context.climb.halting) return { ...result, cause };
     throw error;
   }
 }

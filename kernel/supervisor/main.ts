@@ -1,7 +1,9 @@
 // The supervisor as a process of its own: supervisor.js HOME ID [RESUMPTION]
+
 import { closeSync, writeSync } from 'node:fs';
 import { climbPaths } from '../store/paths.ts';
 import { BelayError, messageOf, tolerate } from '../system/errors.ts';
+import { isDiskFull } from './faults.ts';
 import { supervise } from './supervise.ts';
 
 /** Whoever starts a supervisor reads one line here: null once it has the climb, or else why not. */
@@ -27,7 +29,8 @@ try {
   });
   tell(null);
 } catch (error) {
-  tell({ kind: error instanceof BelayError ? error.kind : 'unavailable', message: messageOf(error) });
+  const full = isDiskFull(error) && `The disk that holds ${home} is full. Free some space, and try again.`;
+  tell({ kind: error instanceof BelayError ? error.kind : 'unavailable', message: full || messageOf(error) });
   console.error(error instanceof BelayError ? error.message : error);
   process.exitCode = 1;
 }

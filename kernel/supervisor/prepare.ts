@@ -15,6 +15,7 @@ export async function prepare(context: Context): Promise<void> {
   await checkFit(context);
   const base = await makeStore(paths, climb.origin, signal, context.literals.origin);
   await checkOutputs(context, base.tree, climb.config.benchmark?.score?.outputs ?? []);
+  context.assertHeld();
   await Promise.all([
     makeWorkspace(paths, base.commit, neverRecorded(climb.config), signal),
     context.layers.build(base.tree, base.tree),

@@ -3,6 +3,7 @@ import { Journal } from '../store/journal.ts';
 import { Lock } from '../store/lock.ts';
 import type { ClimbPaths } from '../store/paths.ts';
 import { bounds } from '../system/bounds.ts';
+import { endStrays } from '../system/strays.ts';
 import { Context } from './context.ts';
 import { end, tidy } from './ending.ts';
 import { queueGateJob } from './gate-jobs.ts';
@@ -10,7 +11,7 @@ import { readInbox, watchInbox } from './inbox.ts';
 import { runJobs } from './jobs.ts';
 import { prepare } from './prepare.ts';
 import { accept, takeLastTree, updateBranch } from './submits.ts';
-import { type Resumption, takeOver } from './takeover.ts';
+import { type Resumption, restoreLayers, takeOver } from './takeover.ts';
 import { endTurn, startTurn, watchTurn } from './turns.ts';
 
 export interface SuperviseOptions {
@@ -24,15 +25,20 @@ export async function supervise(paths: ClimbPaths, { resumption, onStart }: Supe
   using lock = new Lock(paths);
   using journal = new Journal(paths.journal, lock);
   if (journal.climb.ended && !resumption) return;
+  if (lock.previous) await endStrays(paths.root);
+  lock.assertHeld();
   const opening = takeOver(paths, journal.climb, lock, resumption);
   using context = new Context(paths, journal);
   using _watcher = watchInbox(context);
   using _tidying = tidy(context);
   context.record(...opening);
   onStart?.();
+  context.tasks.run('layers', () => restoreLayers(context));
+  await context.tasks.settle();
 
   while (!context.climb.ended) {
     lock.assertHeld();
+    context.faults.watchDisk();
     context.faults.throwIfFatal();
     const decision = decide(context.climb, Date.now());
     if ('record' in decision) {

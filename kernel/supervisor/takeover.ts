@@ -1,16 +1,22 @@
 // What a supervisor does before its loop.
+
+import { rmSync } from 'node:fs';
 import { hostname } from 'node:os';
+import { join } from 'node:path';
 import type { EventBody } from '../climb/events.ts';
 import { refusalOfResume } from '../climb/resumption.ts';
-import type { Climb } from '../climb/state.ts';
+import { branchOf, type Climb } from '../climb/state.ts';
+import { isWritten } from '../compute/job-folder.ts';
 import { type BudgetChanges, newLimits } from '../config/budget-changes.ts';
 import { discard, letters } from '../store/inbox.ts';
 import type { Lock } from '../store/lock.ts';
+import { downSinceOf, identityOf } from '../store/owner.ts';
 import type { ClimbPaths } from '../store/paths.ts';
 import { keepReserve } from '../store/reserve.ts';
 import { throwAway } from '../store/trash.ts';
 import { BelayError } from '../system/errors.ts';
 import { isOnThisHost, ownIdentity } from '../system/processes.ts';
+import type { Context } from './context.ts';
 
 export interface Resumption {
   budget: BudgetChanges;
@@ -18,17 +24,33 @@ export interface Resumption {
 
 /** The events with which this supervisor begins. It throws if the climb cannot be resumed as asked. */
 export function takeOver(paths: ClimbPaths, climb: Climb, lock: Lock, resumption?: Resumption): EventBody[] {
-  const { previous } = lock;
-  const downSince = previous?.lastSeenAt ?? null;
-  const started: EventBody = { type: 'supervisor-started', host: hostname(), pid: process.pid, downSince };
+  const { generation } = lock;
+  const downSince = downSinceOf(paths, climb);
+  const started: EventBody = { type: 'supervisor-started', host: hostname(), pid: process.pid, generation, downSince };
   const events = resumption ? [resumed(climb, resumption, downSince ?? Date.now()), started] : [started];
   // A stop that came as the climb was ending has been served.
   if (climb.ended) for (const { id, type } of letters(paths)) if (type === 'stop') discard(paths, id);
   // Layers are not flushed, so after a power cut their files may be empty. The store makes them again.
-  const rebooted = previous && isOnThisHost(previous.identity) && previous.identity.boot !== ownIdentity().boot;
-  if (rebooted && climb.config.compute.kind === 'local') throwAway(paths, paths.layers);
+  if (hasRebooted(paths, climb) && climb.config.compute.kind === 'local') throwAway(paths, paths.layers);
+  // Nothing else writes the store by now, so this can only be left from a git that was killed.
+  rmSync(join(paths.store, 'refs/heads', `${branchOf(climb.id)}.lock`), { force: true });
   keepReserve(paths);
   return events;
+}
+
+/** A job that was written before a reboot is run, or has its artifacts read, on layers that were thrown away. */
+export async function restoreLayers(context: Context): Promise<void> {
+  const { climb, paths, layers } = context;
+  for (const { id, spec } of climb.open.values()) {
+    if (!isWritten(paths.job(id))) continue;
+    const runs = spec.kind === 'gate' ? spec.work.runs : [spec];
+    for (const run of runs) await layers.build(context.baseTree, 'tree' in run ? run.tree : context.baseTree);
+  }
+}
+
+function hasRebooted(paths: ClimbPaths, { generation }: Climb): boolean {
+  const identity = identityOf(paths, generation);
+  return (isOnThisHost(identity) || identity.host === '') && identity.boot !== ownIdentity().boot;
 }
 
 function resumed(climb: Climb, { budget }: Resumption, now: number): EventBody {

@@ -6,6 +6,7 @@ import { MEGABYTE } from './bounds.ts';
 import { BelayError, codeOf, tolerate } from './errors.ts';
 import { statOf } from './files.ts';
 import { kill } from './processes.ts';
+import { markVariables } from './strays.ts';
 
 export const SYSTEM_PATH = '/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin';
 
@@ -39,7 +40,7 @@ export function exec([program = '', ...args]: readonly string[], options: ExecOp
   const { timeoutMs, env = plainEnv(), cwd = '/', input, maxBytes = 32 * MEGABYTE, signal } = options;
   signal?.throwIfAborted();
   return new Promise((resolve, reject) => {
-    const child = spawn(program, args, { env, cwd, detached: true });
+    const child = spawn(program, args, { env: { ...env, ...markVariables() }, cwd, detached: true });
     const stdout: Buffer[] = [];
     let [bytes, stderr, timedOut] = [0, '', false];
     const end = () => {
