@@ -11,6 +11,7 @@ export { type DiffOptions, diff } from './diff.ts';
 export { type DoctorOptions, doctor } from './doctor.ts';
 export { events, type FollowOptions, follow, type Happening } from './follow.ts';
 export { type Freed, type GcOptions, gc } from './gc.ts';
+export { type Initialised, type InitOptions, init } from './init.ts';
 export { type LogPiece, type LogsOptions, logs } from './logs.ts';
 export type { HomeOption } from './options.ts';
 export { report } from './report.ts';

@@ -27,6 +27,14 @@ export function program(): Command {
       .option('--foreground', 'supervise in this process, for containers, service managers and batch jobs');
 
   command(
+    'init [dir]',
+    'write a belay.toml that suits the project and this machine',
+    () => import('./commands/init.ts'),
+    'init',
+    'init ~/model --force',
+  ).option('--force', 'replace a belay.toml that is there');
+
+  command(
     'doctor [repo]',
     'check the machine, the repository and belay.toml as run does, and start nothing',
     () => import('./commands/doctor.ts'),

@@ -54,8 +54,10 @@ function installationOf(path: string, isLink: boolean): string[] {
   // A global package has its dependencies inside it; a local one, beside it.
   const modules = /^.*?\/lib\/node_modules\/(@[^/]+\/)?[^/]+|^.*?\/node_modules(?=\/)/.exec(path)?.[0];
   if (modules) return [modules];
-  if (isShared(folder) || !/^(s?bin|shims|libexec)$/.test(basename(folder))) return [path];
-  const parts = ['lib', 'lib64', 'libexec', 'include', 'versions', 'installs'].map((name) => join(prefix, name));
+  if (isShared(folder) || !/^(s?bin|shims)$/.test(basename(folder))) return [path];
+  // A version manager's shims need all of its folder.
+  if (basename(folder) === 'shims' && !isShared(prefix)) return [prefix];
+  const parts = ['lib', 'lib64', 'libexec', 'include'].map((name) => join(prefix, name));
   // Mounted alone, a link would become a copy of its target, far from the files beside that.
   if (isShared(prefix) || !parts.some(existsSync)) return [isLink ? folder : path];
   return PRIVATE.some((name) => existsSync(join(prefix, name))) ? [folder, ...parts.filter(existsSync)] : [prefix];

@@ -1,14 +1,19 @@
 import { count, duration, figure, oneLine } from '../../shared/text.ts';
 import type { Event, EventOf } from '../climb/events.ts';
+import { experimentsOf } from '../climb/experiments.ts';
 import type { GateEvent, RunResult } from '../climb/gate-events.ts';
 import { branchOf, type Climb } from '../climb/state.ts';
+import { experimentsText } from './experiments.ts';
 
 export function narrateGate(event: Extract<Event, GateEvent>, climb: Climb): string | undefined {
   switch (event.type) {
     case 'gate-job-queued':
       return event.job === 'baseline.1' ? 'measuring the baseline' : undefined;
-    case 'baseline-measured':
-      return `baseline: ${climb.config.benchmark?.metric} ${figure(event.value)}${event.unit}, in ${duration(event.runSeconds)} a run`;
+    case 'baseline-measured': {
+      const experiments = experimentsOf(climb, new Date(event.at).getTime());
+      const measured = `${climb.config.benchmark?.metric} ${figure(event.value)}${event.unit}`;
+      return `baseline: ${measured}, in ${duration(event.runSeconds)} a run${experiments ? `; ${experimentsText(experiments)}` : ''}`;
+    }
     case 'verdict':
       return `submit ${event.submit} ${event.verdict}: ${oneLine(event.reason, 600)}`;
     case 'last-tree': {

@@ -1,5 +1,6 @@
 import { METERS } from '../../shared/channel.ts';
 import { amount, count, duration, figure, oneLine, printable } from '../../shared/text.ts';
+import { experimentsText } from './experiments.ts';
 import type { JobStatus, Status, SubmitStatus } from './status.ts';
 import { table } from './table.ts';
 
@@ -28,6 +29,7 @@ export function statusText(status: Status): string {
     ['final', status.final?.reason],
     ['branch', status.submits.some(({ commit }) => commit) && status.branch],
     ...budgetRows(status),
+    ['experiments', status.experiments && experimentsText(status.experiments)],
     ...status.warnings.map((warning) => ['warning', warning]),
   ].filter((row): row is string[] => Boolean(row[1]));
   const sections = [`climb ${id}`, table(facts)];

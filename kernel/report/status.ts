@@ -1,6 +1,7 @@
 import type { Budget, JobState } from '../../shared/channel.ts';
 import { budgetOf } from '../climb/budget.ts';
 import type { Outcome } from '../climb/events.ts';
+import { type Experiments, experimentsOf } from '../climb/experiments.ts';
 import type { FinalMeasurement, Verdict } from '../climb/gate-events.ts';
 import type { Submit } from '../climb/gate-state.ts';
 import { branchOf, type Climb, type LaunchJob, launchJobs, openLaunches, type Phase, phaseOf } from '../climb/state.ts';
@@ -59,6 +60,8 @@ export interface Status {
   warnings: string[];
   last_words: string | null;
   budget: Budget;
+  /** Null until the baseline is known. */
+  experiments: Experiments | null;
   jobs: JobStatus[];
   submits: SubmitStatus[];
   /** The original tree against the final best. Null until that has been measured, and if nothing was accepted. */
@@ -67,6 +70,8 @@ export interface Status {
 
 export function statusOf(climb: Climb, paths: ClimbPaths, owner: Owner | undefined, now: number): Status {
   const alive = !climb.ended && (owner?.alive ?? false);
+  // The clock stands still while nobody supervises.
+  const clock = alive ? now : (owner?.lastSeenAt ?? now);
   const { gate } = climb;
   const wait = modelWait(climb, now);
   const { benchmark } = climb.config;
@@ -91,8 +96,8 @@ export function statusOf(climb: Climb, paths: ClimbPaths, owner: Owner | undefin
     best: gate.best?.value ?? null,
     warnings: climb.warnings,
     last_words: climb.author.runs.findLast(({ lastWords }) => lastWords)?.lastWords ?? null,
-    // The clock stands still while nobody supervises.
-    budget: budgetOf(climb, alive ? now : (owner?.lastSeenAt ?? now)),
+    budget: budgetOf(climb, clock),
+    experiments: experimentsOf(climb, clock),
     jobs: launchJobs(climb).map((job) => jobStatus(job, now)),
     submits: gate.submits.map(submitStatus),
     final: gate.final && { confirmed: gate.final.confirmed, reason: gate.final.reason, estimate: gate.final.estimate },

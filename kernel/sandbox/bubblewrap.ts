@@ -8,7 +8,7 @@ import { hostFolder, inspectCopy } from './copied-view.ts';
 import { DRIVER_DEVICES, forEachDevice, GPU_IDS } from './gpus.ts';
 import { isSystemPath, nodeEntries, type SystemEntry, systemEntries } from './host-system.ts';
 import { type Limits, memoryBytes, processLimitLines } from './limits.ts';
-import { allMounts, makeMountPoints, reclaimFolders } from './mount-points.ts';
+import { allMounts, makeMountPoints, reclaimFolders, viewMountPoints } from './mount-points.ts';
 import { inspectOverlay } from './overlay-inspection.ts';
 import {
   HOME,
@@ -99,6 +99,7 @@ export class Bubblewrap implements Sandbox {
       ['--remount-ro', '/'],
       ['--chdir', REPO, '/bin/sh', join(START, 'sandbox')],
     ];
+    prepare.push(...viewMountPoints(mounts, (view) => this.#isOverlay(view)));
     return { prepare, start: argv.flat() };
   }
 

@@ -6,8 +6,8 @@ import { searchPath } from '../system/exec.ts';
 import { isWithin, makeFolder } from '../system/files.ts';
 import { hostFolder, inspectCopy } from './copied-view.ts';
 import { GPU_IDS } from './gpus.ts';
-import { reclaimFolders } from './mount-points.ts';
-import { HOME, type Sandbox, type SandboxCommand, type SandboxSpec } from './sandbox.ts';
+import { clearWays, reclaimFolders } from './mount-points.ts';
+import { HOME, REPO, type Sandbox, type SandboxCommand, type SandboxSpec } from './sandbox.ts';
 import { writeStartScript } from './start-script.ts';
 
 /** No isolation at all: a tree, a home folder and an environment of its own, with the operator's rights. */
@@ -26,6 +26,12 @@ export const noSandbox: Sandbox = {
       makeFolder(dirname(link));
       tolerate(['EEXIST'], () => symlinkSync(place.path, link));
     }
+    const links = spec.mounts.flatMap(({ target, place }) => {
+      // Where the host has a /repo of its own, a mount from there is in its place already.
+      if (place.kind !== 'read' || target === place.path || !target.startsWith(`${REPO}/`)) return [];
+      return [{ root: tree, path: relative(REPO, target), end: place.path }];
+    });
+    prepare.push(...clearWays(links));
     const env = {
       PATH: [dirname(process.execPath), ...searchPath()].join(':'),
       HOME: home,

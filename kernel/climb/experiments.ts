@@ -1,0 +1,24 @@
+import { limits } from '../../shared/limits.ts';
+import { budgetOf } from './budget.ts';
+import { costOf } from './holdback.ts';
+import type { Climb } from './state.ts';
+
+export interface Experiments {
+  /** How many more runs like the baseline's the budget pays for, one at a time, beside what is held back. */
+  left: number;
+  /** The meter that runs out first. */
+  limited_by: 'launches' | 'sleeps' | 'job_minutes' | 'gpu_hours' | 'hours';
+}
+
+/** Null until the baseline is known. What the author's own work and its submits will cost is not counted. */
+export function experimentsOf(climb: Climb, now: number): Experiments | null {
+  if (!climb.gate.baseline) return null;
+  const budget = budgetOf(climb, now);
+  const prices = { launches: 1, sleeps: 1 / limits.launchesPerSleep, ...costOf(climb, 1) };
+  const counts = (Object.keys(prices) as Experiments['limited_by'][]).map((meter) => {
+    const { limit, used, reserved, held } = budget[meter];
+    const left = limit === null || prices[meter] === 0 ? Infinity : (limit - used - reserved - held) / prices[meter];
+    return { left: Math.max(0, Math.floor(left)), limited_by: meter };
+  });
+  return counts.reduce((least, next) => (next.left < least.left ? next : least));
+}
