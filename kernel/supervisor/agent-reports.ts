@@ -32,7 +32,8 @@ export function concludeAgent(climb: Climb, sitter: Sitter, folder: string, exit
   if (!conversation) return { events: [], lastWords };
 
   const failure = crashed && reading.failure ? { ...reading.failure, text: clean(reading.failure.text) } : undefined;
-  const failed = crashed && !outage && failure?.kind !== 'outage' && failure?.kind !== 'key' && !climb.halting;
+  // What the model's side has caused says nothing against the conversation.
+  const failed = crashed && !climb.halting && (failure ? ['lost', 'full'].includes(failure.kind) : !outage);
   const id = reading.conversation ?? null;
   const events: EventBody[] = [
     { type: 'agent-reported', seat, id, failed, ...spending(climb, sitter, conversation, reading) },

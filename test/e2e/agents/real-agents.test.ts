@@ -3,13 +3,14 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'vitest';
-import { processesWith, project, waitFor, writeFiles } from '../harness.js';
+import { awaitSignal, processesWith, project, waitFor, writeFiles } from '../harness.js';
 import { agentOn, KEY, KEY_VARIABLES, mockModel } from './mock-model.js';
 
 const TOOL = '.autoresearch/syscall';
 const FULL = { status: 400, code: 'context_length_exceeded', message: 'prompt is too long: 9 tokens > 8 maximum' };
-const filesHolding = (text, folder) =>
-  execFileSync('sh', ['-c', 'grep -rlsF -D skip -- "$0" "$1"; true', text, folder], { encoding: 'utf8' });
+// On standard input, since another test looks for the key in the process list.
+const filesHolding = (input, folder) =>
+  execFileSync('sh', ['-c', 'grep -rlsF -D skip -f - "$0"; true', folder], { input, encoding: 'utf8' });
 
 /** Settings that would leave a file `hooked`, or change the model, if an agent loaded them. */
 const SETTINGS = {
@@ -84,11 +85,8 @@ describe.concurrent.each(['claude', 'codex'])('%s', (kind) => {
     const replies = [
       { run: launch },
       { say: 'Asleep.' },
-      { run: `${TOOL} sleep` },
-      () => {
-        execFileSync('rm', ['-rf', '.claude/projects', '.codex/sessions'], { cwd: join(p.climb().root, 'home') });
-        return { say: 'Forgetting.' };
-      },
+      { run: `${TOOL} launch --name two --minutes 2 -- sh -c '${awaitSignal('lost')}' && ${TOOL} sleep` },
+      { say: 'Forgetting.' },
       { run: `${TOOL} sleep` },
       () => {
         isFull = true;
@@ -102,9 +100,12 @@ describe.concurrent.each(['claude', 'codex'])('%s', (kind) => {
       const reply = replies.shift();
       return typeof reply === 'function' ? reply() : reply;
     });
-    const p = setUp(model);
-    const climb = await p.run();
-    expect(await climb.status(), climb.stderr).toMatchObject({ outcome: 'finished', turns: 4 });
+    const p = setUp(model, { signals: true });
+    const climb = await p.start();
+    await climb.event('turn-ended', { turn: 2 });
+    execFileSync('rm', ['-rf', '.claude/projects', '.codex/sessions'], { cwd: join(climb.root, 'home') });
+    p.signal('lost');
+    expect(await climb.ended()).toMatchObject({ outcome: 'finished', turns: 4 });
     const causes = climb.events('conversation-started').map(({ cause }) => cause);
     expect(causes).toEqual([null, 'the agent no longer has it', "the model's context is full"]);
     const { text } = model.requests.find(({ text }) => text.includes('The climb so far'));
@@ -180,7 +181,7 @@ test.concurrent('an agent on PATH under the home folder comes alone, and an upda
 [ "$1" != --version ] || { echo "${number} (Claude Code)"; exit; }
 cat >"$HOME/prompt-$BELAY_TURN"; { echo "$*"; ls "\${0%/*}"; cat "$HOME/.claude/.credentials.json"; } >"$HOME/saw-$BELAY_TURN"
 echo '{"type":"system","session_id":"11111111-1111-4111-8111-111111111111"}'
-case $BELAY_TURN in 1) ${TOOL} sleep;; 2) ${TOOL} sleep; until [ -e "$SIGNALS/updated" ]; do sleep 0.05; done;; *) ${TOOL} finish;; esac`,
+case $BELAY_TURN in 1) ${TOOL} sleep;; 2) ${TOOL} sleep; ${awaitSignal('updated')};; *) ${TOOL} finish;; esac`,
   });
   const model = await mockModel();
   const p = project({ signals: true, config: { agent: { kind: 'claude', auth: 'direct', base_url: model.url } } });

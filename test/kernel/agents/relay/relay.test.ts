@@ -1,0 +1,191 @@
+import { once } from 'node:events';
+import { createServer, request } from 'node:http';
+import { join } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { Relay } from '../../../../kernel/agents/relay/relay.ts';
+import { retryAfterMs } from '../../../../kernel/agents/relay/replies.ts';
+import { Scrubber } from '../../../../kernel/agents/relay/scrubber.ts';
+import { bounds } from '../../../../kernel/system/bounds.ts';
+import { KEY, mockModel, sse } from '../../../e2e/agents/mock-model.js';
+import { scratchFolder, waitFor } from '../../../e2e/harness.js';
+
+/** A relay whose ledger is three lists. One setback pauses it for longer than it holds a request. */
+function relayTo(url, apis = ['anthropic', 'openai']) {
+  const [used, setbacks, refusals, folder] = [[], [], [], scratchFolder()];
+  const ledger = {
+    refusal: () => undefined,
+    pausedUntil: () => (setbacks.length > 0 ? Infinity : 0),
+    used: (spent) => used.push(spent),
+    setback: (setback) => setbacks.push(setback),
+    keyRefused: (cause) => refusals.push(cause),
+  };
+  const relay = new Relay(folder, { url, apis, key: KEY }, ledger, (error) => expect.fail(String(error)));
+  onTestFinished(() => relay[Symbol.dispose]());
+  const open = (path, body = {}, { headers, ...options } = {}) => {
+    const all = { authorization: `Bearer ${relay.token}`, ...headers };
+    const sent = request({ socketPath: join(folder, 'socket'), method: 'POST', path, headers: all, ...options });
+    return sent.on('error', () => {}).end(typeof body === 'string' ? body : JSON.stringify(body));
+  };
+  const ask = async (...words) => {
+    const [reply] = await once(open(...words), 'response');
+    return { status: reply.statusCode, headers: reply.headers, text: (await reply.toArray()).join('') };
+  };
+  return { used, setbacks, refusals, open, ask };
+}
+
+const streaming =
+  (text, { end = true } = {}) =>
+  (_, response) => {
+    response.writeHead(200, { 'content-type': 'text/event-stream' }).write(text);
+    if (end) response.end();
+  };
+
+test("only the API's own paths pass, with the key and without the sender's choice of account", async () => {
+  const model = await mockModel();
+  const { ask, used } = relayTo(`${model.url}/gateway/`, ['anthropic']);
+  for (const path of [
+    '/v1/files',
+    '/v1/messages/batches',
+    '/v1/messages/../files',
+    '/v1/responses',
+    `${model.url}/v1/messages`,
+  ]) {
+    expect((await ask(path)).status, path).toBe(404);
+  }
+  expect((await ask('/v1/messages', '', { method: 'DELETE' })).status).toBe(404);
+  const unfit = ['[', '[]', { background: true }, { tools: [{ type: 'web_fetch_20250910' }] }, { mcp_servers: [] }];
+  for (const body of unfit) expect((await ask('/v1/messages', body)).status).toBe(400);
+  expect((await ask('/v1/messages', ' '.repeat(bounds.modelBodyBytes + 1))).status).toBe(413);
+  expect(model.requests).toEqual([]);
+
+  await ask('/v1/messages?beta=true', {}, { headers: { 'anthropic-version': '1', 'openai-organization': 'other' } });
+  await ask('/v1/messages/count_tokens?other=1');
+  expect(model.requests.map(({ path }) => path)).toEqual([
+    '/gateway/v1/messages?beta=true',
+    '/gateway/v1/messages/count_tokens',
+  ]);
+  const { headers } = model.requests[0];
+  expect(headers).toMatchObject({ 'x-api-key': KEY, 'anthropic-version': '1' });
+  expect([headers.authorization, headers['openai-organization']]).toEqual([undefined, undefined]);
+  expect(used).toHaveLength(1);
+});
+
+test('each API is counted by its own rules, cache included', async () => {
+  const start = { input_tokens: 5, output_tokens: 1, cache_read_input_tokens: 70, cache_creation_input_tokens: 25 };
+  const cached = { cached_tokens: 70 };
+  const chat = { usage: { prompt_tokens: 100, completion_tokens: 9, prompt_tokens_details: cached } };
+  const usage = { input_tokens: 100, output_tokens: 9, input_tokens_details: cached };
+  const model = await mockModel([
+    streaming(
+      sse({ type: 'message_start', message: { usage: start } }) +
+        sse({ type: 'message_delta', usage: { output_tokens: 9 } }),
+    ),
+    streaming(sse({ type: 'response.completed', response: { usage } }).replaceAll('\n', '\r\n')),
+    streaming(`data: ${JSON.stringify(chat)}\n\ndata: [DONE]\n\n`),
+  ]);
+  const { ask, used } = relayTo(model.url);
+  for (const path of ['messages', 'responses', 'chat/completions']) await ask(`/v1/${path}`, { stream: true });
+  const exactly = (input, cacheWrite) => ({
+    usage: { input, output: 9, cacheRead: 70, cacheWrite },
+    estimated: false,
+    served: true,
+  });
+  expect(used).toEqual([exactly(5, 25), exactly(30, 0), exactly(30, 0)]);
+  expect(model.requests[2]).toMatchObject({
+    path: '/v1/chat/completions',
+    body: { stream_options: { include_usage: true } },
+  });
+});
+
+test('a reply streams, and one that is hung up on, unreadable or never begun costs an estimate', async () => {
+  const delta = sse({ type: 'response.output_text.delta', delta: 'word'.repeat(500) });
+  const model = await mockModel([streaming(delta, { end: false }), streaming('data: ?\n'.repeat(1000)), () => {}]);
+  const { open, ask, used } = relayTo(model.url);
+  const body = { input: 'word'.repeat(1000) };
+  const [reply] = await once(open('/v1/responses', body), 'response');
+  await once(reply, 'data');
+  reply.destroy();
+  await waitFor(() => used.length === 1);
+  await ask('/v1/responses', body);
+  const unanswered = open('/v1/responses', body);
+  await waitFor(() => model.requests.length === 3);
+  unanswered.destroy();
+  await waitFor(() => used.length === 3);
+  expect(used).toMatchObject(Array(3).fill({ estimated: true, usage: { input: 1003 } }));
+  for (const { usage } of used.slice(0, 2)) expect(usage.output).toBeGreaterThanOrEqual(500);
+});
+
+test('requests beyond the limit wait their turn', async () => {
+  const held = [];
+  let most = 0;
+  const model = await mockModel(async () => {
+    await new Promise((release) => {
+      most = Math.max(most, held.push(release));
+    });
+    return { say: 'At last.' };
+  });
+  const { ask } = relayTo(model.url);
+  const replies = Array.from({ length: 3 * bounds.modelCallsAtOnce }, () => ask('/v1/messages'));
+  for (let round = 0; round < 3; round++) {
+    await waitFor(() => held.length >= bounds.modelCallsAtOnce);
+    for (const release of held.splice(0)) release();
+  }
+  expect((await Promise.all(replies)).every(({ status }) => status === 200)).toBe(true);
+  expect(most).toBe(bounds.modelCallsAtOnce);
+});
+
+test('errors are told apart, lose the key, and no redirect is followed', async () => {
+  const model = await mockModel([
+    { status: 400, message: `Bad request with ${KEY}`, headers: { 'x-echo': KEY } },
+    { status: 307, headers: { location: '/elsewhere' } },
+    { status: 429, code: 'insufficient_quota', message: 'No credit.' },
+    streaming(sse({ type: 'error', error: { type: 'overloaded_error', message: `Busy, ${KEY}` } })),
+  ]);
+  const { ask, used, setbacks, refusals } = relayTo(model.url);
+  const replies = [];
+  for (let count = 0; count < 5; count++) replies.push(await ask('/v1/messages'));
+  expect(replies.map(({ status }) => status)).toEqual([400, 307, 429, 200, 503]);
+  expect(JSON.stringify(replies)).not.toMatch(new RegExp(`${KEY}|elsewhere`));
+  expect([refusals, setbacks]).toEqual([['HTTP 429, No credit'], [{ cause: 'Busy, [key]' }]]);
+  expect(used).toMatchObject([{ served: false }]);
+  expect(model.requests).toHaveLength(4);
+});
+
+test('an https endpoint is reached through HTTPS_PROXY, which does not see the key', async () => {
+  const tunnels = [];
+  const proxy = createServer().on('connect', ({ url, headers }, socket) => {
+    tunnels.push([url, JSON.stringify(headers).includes(KEY)]);
+    socket.end('HTTP/1.1 502 Bad Gateway\r\n\r\n');
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => {
+    proxy.close();
+    vi.unstubAllEnvs();
+  });
+  for (const name of ['no_proxy', 'NO_PROXY', 'npm_config_no_proxy', 'npm_config_https_proxy']) vi.stubEnv(name, '');
+  vi.stubEnv('https_proxy', `http://127.0.0.1:${proxy.address().port}`);
+  const { host } = new URL((await mockModel()).url);
+  const { ask, setbacks } = relayTo(`https://${host}`);
+  await ask('/v1/messages');
+  expect([tunnels, setbacks]).toMatchObject([[[host, false]], [{ cause: 'HTTP 502' }]]);
+});
+
+test('a key is scrubbed wherever the stream is cut', () => {
+  const text = Buffer.from(`é sk-${KEY} and ${KEY.slice(0, 9)}`);
+  for (let cut = 0; cut <= text.length; cut++) {
+    const scrubber = new Scrubber(KEY);
+    const pieces = [scrubber.add(text.subarray(0, cut)), scrubber.add(text.subarray(cut)), scrubber.end()];
+    expect(Buffer.concat(pieces).toString()).toBe(`é sk-[key] and ${KEY.slice(0, 9)}`);
+  }
+});
+
+test('Retry-After is read as seconds or as a date', () => {
+  const asked = ['3', new Date(9000).toUTCString(), 'soon', '-1', undefined];
+  expect(asked.map((value) => retryAfterMs({ 'retry-after': value }, 1000))).toEqual([
+    3000,
+    8000,
+    undefined,
+    0,
+    undefined,
+  ]);
+});
