@@ -10,6 +10,7 @@ export const channelFiles = {
   budget: 'budget.json',
   brief: 'brief.md',
   history: 'history.jsonl',
+  knowledge: 'knowledge.jsonl',
   /** Its content changes every `limits.heartbeatMs` while the kernel lives. */
   heartbeat: 'heartbeat',
   results: 'results',
@@ -80,3 +81,18 @@ export interface VerdictHistory {
 }
 
 export type HistoryEntry = JobHistory | VerdictHistory;
+
+/** A line of `knowledge.jsonl`, newest first. */
+export interface KnowledgeEntry {
+  id: string;
+  /** ISO 8601. */
+  at: string;
+  /** Null for what the operator added by hand. */
+  climb: string | null;
+  kind: 'goal' | 'finding' | 'verdict' | 'note';
+  /** Only what comes from the kernel was measured. */
+  source: 'kernel' | 'author' | 'operator';
+  text: string;
+  /** For a verdict: what the author said of the change. */
+  claim?: string;
+}

@@ -3,6 +3,7 @@ export const limits = {
   nameCharacters: 48,
   defaultMinutes: 30,
   artifactsPerLaunch: 32,
+  inputsPerLaunch: 32,
   pathBytes: 1024,
   launchesPerSleep: 64,
   tasksPerSweep: 1000,

@@ -4,6 +4,7 @@ import { limits } from './limits.ts';
 import { byteLength, quote, shellLine } from './text.ts';
 
 const NAME = new RegExp(`^[a-z0-9][a-z0-9._-]{0,${limits.nameCharacters - 1}}$`);
+const JOB_ID = /^\d{1,9}-[\w.@-]{1,60}$/;
 export const ENV_NAME = /^[A-Za-z_][A-Za-z0-9_]*$/;
 
 const expected = (what: string) => (issue: { input: unknown }) => `must be ${what}, got ${quote(issue.input)}`;
@@ -84,6 +85,22 @@ const whole = (least: number, most: number) => {
 
 const flag = v.boolean(expected('true or false'));
 
+const jobId = v.pipe(v.string(expected('a string')), v.regex(JOB_ID, expected("a job's id, such as 1-wide")));
+
+/** `JOB:PATH` in its two parts. */
+export function splitInput(input: string): { job: string; path: string } {
+  const [job = '', ...rest] = input.split(':');
+  return { job, path: rest.join(':') };
+}
+
+const input = v.pipe(
+  word,
+  v.check(
+    (value) => JOB_ID.test(splitInput(value).job) && isPlainPath(splitInput(value).path),
+    expected("JOB:PATH, an earlier job's id and one of its artifacts, such as 1-wide:out/model.bin"),
+  ),
+);
+
 const launchFields = fields({
   name: v.pipe(
     v.string(expected('a string')),
@@ -94,6 +111,7 @@ const launchFields = fields({
   seed: v.optional(whole(0, 2 ** 32 - 1)),
   minutes: v.optional(v.pipe(v.number(positiveNumber), v.finite(positiveNumber), v.gtValue(0, positiveNumber))),
   artifacts: v.optional(list(path, limits.artifactsPerLaunch)),
+  input: v.optional(list(input, limits.inputsPerLaunch)),
   array: v.optional(whole(1, limits.tasksPerSweep)),
   concurrency: v.optional(whole(1, limits.tasksPerSweep)),
   gpus: v.optional(whole(0, limits.gpusPerJob)),
@@ -129,11 +147,6 @@ const someText = v.pipe(
 );
 
 const submit = v.optional(fields({ message: someText }));
-
-const jobId = v.pipe(
-  v.string(expected('a string')),
-  v.regex(/^\d{1,9}-[\w.@-]{1,60}$/, expected("a job's id, such as 1-wide")),
-);
 
 const repeatedName = (launches: { name: string }[]) =>
   launches.map(({ name }) => name).find((name, index, names) => names.indexOf(name) !== index);
@@ -176,7 +189,9 @@ const pinSchema = fields({ ...envelope, type: v.literal('pin'), name: launchFiel
 
 const killSchema = fields({ ...envelope, type: v.literal('kill'), job: jobId });
 
-const requestTypes = [sleepSchema, finishSchema, restoreSchema, pinSchema, killSchema] as const;
+const learnedSchema = fields({ ...envelope, type: v.literal('learned'), text: someText });
+
+const requestTypes = [sleepSchema, finishSchema, restoreSchema, pinSchema, killSchema, learnedSchema] as const;
 
 const requestSchema = v.variant('type', requestTypes, (issue) =>
   issue.expected === 'Object'

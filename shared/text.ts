@@ -74,3 +74,8 @@ export function size(bytes: number): string {
   const power = Math.min(4, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
   return `${Number((bytes / 1024 ** power).toFixed(1))} ${['B', 'kB', 'MB', 'GB', 'TB'][power]}`;
 }
+
+/** Quotes others' text. Every line gets the mark, so there is no closing line to imitate. */
+export function fence(text: string, mark = '|'): string {
+  return text === '' ? '' : printable(text).replace(/^/gm, `${mark} `);
+}

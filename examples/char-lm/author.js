@@ -14,13 +14,19 @@ const JOB_MINUTES = '0.5';
 // A submit costs several runs, so gains are saved up. The last step's goes to the gate at `finish`.
 const SUBMITS_AFTER = ['order', 'discount', 'adaptation'];
 
-// The wake says in prose what the result files hold. A script does better with the files.
-readFileSync(0);
+// The wake says in prose what the result files hold. A script does better with the files, and takes from
+// the wake only the operator's messages. It cannot follow them, but it shows that it has heard.
+const messages = [...readFileSync(0, 'utf8').matchAll(/^> (.*)/gm)].map(([, line]) => line);
+const heard = messages.length > 0 ? `Heard: "${messages.join(' ')}" ` : '';
 // An interrupted turn may have left something staged.
 syscall('cancel');
 
 const { done, best, next } = search(readTrials());
-if (done.length > 0 && !best) {
+if (JSON.parse(syscall('history', '--json')).some(({ state }) => state === 'queued' || state === 'running')) {
+  // A message woke it early.
+  console.log(`${heard}Waiting for the jobs.`);
+  if (refusalOf(() => syscall('sleep'))) finish(`Stopped early. ${learned()}`);
+} else if (done.length > 0 && !best) {
   finish('The baseline failed, so there is nothing to improve on. `belay logs` has its output.');
 } else {
   if (best) writeSettings(best.settings);
@@ -40,7 +46,7 @@ function experiment(step, settings) {
     syscall('sleep');
   });
   if (refusal === null) {
-    console.log(`${learned()} Next: ${step.name}.`);
+    console.log(`${heard}${best ? learned() : recalled()} Next: ${step.name}.`);
   } else {
     syscall('cancel');
     finish(`Stopped early. ${learned()}`, `The next step was refused: ${refusal}`);
@@ -56,8 +62,16 @@ function finish(summary, ...details) {
   const report = join(homedir(), 'report.md');
   writeFileSync(report, `${[summary, ...details, table, method].join('\n\n')}\n`);
   if (best) syscall('submit', '--message', keptSoFar());
+  if (best)
+    syscall('learned', `On seed 0, ${changeOf({ before: done[0].before, after: best })} gave ${best.bits.toFixed(4)}.`);
   syscall('finish', '--report', report);
-  console.log(summary);
+  console.log(heard + summary);
+}
+
+/** What the last climb of this repository learned. */
+function recalled() {
+  const finding = JSON.parse(syscall('knowledge', '--json')).find(({ kind }) => kind === 'finding');
+  return finding ? `Climb ${finding.climb} learned: ${finding.text}` : learned();
 }
 
 /** What the last step showed, in a line. */
@@ -107,9 +121,10 @@ function writeSettings(settings) {
 }
 
 function syscall(...words) {
-  const { status, stderr, error } = spawnSync(TOOL, words, { encoding: 'utf8' });
+  const { status, stdout, stderr, error } = spawnSync(TOOL, words, { encoding: 'utf8' });
   if (error) throw error;
   if (status !== 0) throw Object.assign(new Error(stderr.trim()), { status });
+  return stdout;
 }
 
 /** The reason why the tool refused part of `act`, or null if it refused nothing. */

@@ -1,6 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { type Answer, type BudgetFile, CHANNEL, channelFiles, type HistoryEntry } from '../../shared/channel.ts';
+import {
+  type Answer,
+  type BudgetFile,
+  CHANNEL,
+  channelFiles,
+  type HistoryEntry,
+  type KnowledgeEntry,
+} from '../../shared/channel.ts';
 import { type Mount, REPO } from '../sandbox/sandbox.ts';
 import type { ClimbPaths } from '../store/paths.ts';
 import { BelayError } from '../system/errors.ts';
@@ -12,6 +19,7 @@ export interface TurnFiles {
   brief: string;
   budget: BudgetFile;
   history: HistoryEntry[];
+  knowledge: KnowledgeEntry[];
   keepStaged: boolean;
 }
 
@@ -37,7 +45,7 @@ export class Channel {
   }
 
   /** Makes the channel ready for a turn, whatever the last one did to it. */
-  install({ brief, budget, history, keepStaged }: TurnFiles): void {
+  install({ brief, budget, history, knowledge, keepStaged }: TurnFiles): void {
     using folder = this.open();
     folder.reclaim();
     folder.makeFolder([channelFiles.results], { evict: true })[Symbol.dispose]();
@@ -46,6 +54,7 @@ export class Channel {
     folder.replace(channelFiles.tool, this.#tool, 0o755);
     folder.replace(channelFiles.brief, brief);
     folder.replace(channelFiles.history, history.map(jsonLine).join(''));
+    folder.replace(channelFiles.knowledge, knowledge.map(jsonLine).join(''));
     folder.replace(channelFiles.budget, jsonLine(budget));
   }
 

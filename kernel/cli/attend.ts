@@ -17,14 +17,14 @@ export interface AttendFlags {
 }
 
 /** Stays with a climb that this command has started, as far as the flags say. */
-export async function attend({ id, supervising }: Supervised, { detach }: AttendFlags): Promise<number> {
+export async function attend({ id, supervising, since }: Supervised, { detach }: AttendFlags): Promise<number> {
   if (detach) return announce(id);
   const stopClimb = () => void stop(id).catch((error) => remark(`belay: ${messageOf(error)}`));
   if (canDraw()) return attendOnTerminal({ id, supervising }, stopClimb);
   // A second Ctrl-C only leaves; the stop goes on.
   process.once('SIGINT', stopClimb);
   if (supervising) process.once('SIGTERM', stopClimb);
-  const [code] = await Promise.all([printLines(id), supervising]);
+  const [code] = await Promise.all([printLines(id, since), supervising]);
   return code;
 }
 
@@ -60,10 +60,11 @@ export async function printSummary(id: string): Promise<number> {
 }
 
 /** Prints a line for each thing that happens, until the climb ends or its supervisor dies. */
-export async function printLines(id: string): Promise<number> {
+export async function printLines(id: string, since = 0): Promise<number> {
   for await (const { event, text } of follow(id)) {
     const time = new Date(event.at).toTimeString().slice(0, 8);
-    if (text) await (event.type === 'warning' ? remark : print)(`${time}  ${text.replaceAll('\n', '\n          ')}`);
+    if (text && event.seq > since)
+      await (event.type === 'warning' ? remark : print)(`${time}  ${text.replaceAll('\n', '\n          ')}`);
   }
   const last = await status(id);
   if (!last.outcome) await remark(`belay: the supervisor of ${id} has died. Go on with: belay resume ${id}`);

@@ -147,6 +147,38 @@ export function program(): Command {
     .option('--dry-run', 'only say what would be freed')
     .option('--json', 'print JSON');
 
+  command(
+    'say <id> <text>',
+    'send the author a message, which arrives at its next wake',
+    () => import('./commands/say.ts'),
+    'say wide "Try a smaller model first."',
+    'say wide "Stop the sweep." --wake',
+  ).option('--wake', 'wake a sleeping author now; its jobs go on');
+
+  command(
+    'cp <source> <destination>',
+    'copy between the host, a workspace (ID:path) and artifacts (ID/JOB:path), verified',
+    () => import('./commands/cp.ts'),
+    'cp notes.md wide:notes.md',
+    'cp wide/3-train:out/model.bin .',
+    'cp wide:lib deep:lib --force',
+  )
+    .option('--force', 'replace files that exist')
+    .option('--json', 'print JSON');
+
+  command(
+    'knowledge [repo]',
+    "read and edit what a repository's climbs have learned, newest first",
+    () => import('./commands/knowledge.ts'),
+    'knowledge',
+    'knowledge --add "Batches above 64 do not fit."',
+    'knowledge --remove 3fa91c07',
+  )
+    .addOption(new Option('--add <text>', 'add an entry, and print its id').conflicts('remove'))
+    .option('--remove <id>', 'remove an entry')
+    .option('--limit <number>', 'how many entries to list (default: 50)', ordinal)
+    .option('--json', 'print JSON');
+
   return belay;
 }
 

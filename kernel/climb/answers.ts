@@ -21,6 +21,8 @@ export function answerTo(event: EventBody): Answer | undefined {
       const reason = `The tree is now ${event.job ? `that of job ${event.job}` : 'best'}; ${count(event.changed, 'file')} changed.`;
       return { id: event.id, ok: true, reason };
     }
+    case 'finding-learned':
+      return { id: event.id, ok: true, reason: "The finding is recorded for this repository's later climbs." };
     case 'tree-pinned':
       return { id: event.id, ok: true, reason: `The tree is pinned for ${event.name}.` };
     case 'jobs-killed':

@@ -62,12 +62,25 @@ export interface Refusal {
 
 export type AcceptedLaunch = Launch & { minutes: number; gpus: number };
 
+/** `sha256` is null for a copy that failed part-way; `files` of it had arrived. */
+export interface CopyRecord {
+  source: string;
+  destination: string;
+  files: number;
+  bytes: number;
+  sha256: string | null;
+}
+
+/** What the operator sends. Its event also has the id of the letter that brought it. */
+export type OperatorEvent = { type: 'message'; text: string; wake: boolean } | ({ type: 'files-copied' } & CopyRecord);
+
 export type EventBody =
   | { type: 'climb-created'; version: number; id: string; config: Config; origin: Origin; sandbox: SandboxChoice }
   /** `generation`: the number of its owner file. `downSince`: when the one before it last showed life. */
   | { type: 'supervisor-started'; host: string; pid: number; generation: number; downSince: number | null }
   | { type: 'warning'; text: string }
-  | { type: 'workspace-prepared'; commit: string; tree: string; syscalls: boolean }
+  /** `known`: the number of entries in the repository's knowledge. */
+  | { type: 'workspace-prepared'; commit: string; tree: string; syscalls: boolean; known: number }
   | { type: 'setup-queued'; job: string }
   /** `run` counts every start of an agent, retries included. */
   | { type: 'turn-started'; turn: number; run: number }
@@ -96,6 +109,8 @@ export type EventBody =
     }
   | { type: 'tree-restored'; id: string | null; from: string; to: string; job?: string; changed: number }
   | { type: 'tree-pinned'; id: string | null; name: string; tree: string }
+  | { type: 'finding-learned'; id: string | null; text: string }
+  | (OperatorEvent & { letter: string })
   | { type: 'jobs-killed'; id: string | null; jobs: string[] }
   | { type: 'jobs-waiting'; jobs: string[]; reason: string }
   | { type: 'job-started'; job: string }

@@ -3,6 +3,7 @@ import type { Event, EventOf } from './events.ts';
 import { addSubmit, applyGateEvent, openGate } from './gate-fold.ts';
 import { newGate } from './gate-state.ts';
 import { endJob, openAmong, queueLaunches, startJob } from './jobs.ts';
+import { lessonOf } from './lessons.ts';
 import { applyModelEvent, forgetOutages } from './model-fold.ts';
 import { resume } from './resumption.ts';
 import { queueSetup } from './setup.ts';
@@ -22,6 +23,8 @@ export function fold(climb: Climb | undefined, event: Event): Climb {
   const phase = phaseOf(climb);
   noteAnswer(climb, event);
   apply(climb, event);
+  const lesson = lessonOf(climb, event);
+  if (lesson) climb.lessons.push(lesson);
   climb.seq = event.seq;
   if (phaseOf(climb) !== phase) climb.phaseSince = event.at;
   return climb;
@@ -44,6 +47,9 @@ function create({ id, config, origin, sandbox, seq, at }: EventOf<'climb-created
     setup: null,
     author: newAuthor(),
     answered: new Map(),
+    letters: new Set(),
+    known: 0,
+    lessons: [],
     jobs: new Map(),
     open: new Map(),
     gate: newGate(),
@@ -80,6 +86,7 @@ function apply(climb: Climb, event: Event): void {
     case 'workspace-prepared':
       climb.base = { commit: event.commit, tree: event.tree };
       climb.syscalls = event.syscalls;
+      climb.known = event.known;
       openGate(climb, event);
       break;
     case 'setup-queued':
@@ -111,6 +118,14 @@ function apply(climb: Climb, event: Event): void {
       climb.gate.parting = { tree: event.tree, message: event.submit?.message ?? null };
       climb.finishing ??= { outcome: 'finished', reason: 'the author finished' };
       break;
+    case 'message':
+      climb.letters.add(event.letter);
+      author.news.messages.push(event);
+      break;
+    case 'files-copied':
+      climb.letters.add(event.letter);
+      break;
+    case 'finding-learned':
     case 'tree-restored':
       break;
     case 'job-started':

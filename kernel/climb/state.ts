@@ -1,4 +1,4 @@
-import type { JobState } from '../../shared/channel.ts';
+import type { JobState, KnowledgeEntry } from '../../shared/channel.ts';
 import type { WakeMode } from '../../shared/request.ts';
 import type { Config } from '../config/schema.ts';
 import type { AcceptedLaunch, Ending, Event, JobResult, Origin, Refusal, SandboxChoice } from './events.ts';
@@ -29,6 +29,11 @@ export interface Climb {
   author: Author;
   /** The decision on each request that had an id. */
   answered: Map<string, Event>;
+  /** The ids of the letters that are in the journal. */
+  letters: Set<string>;
+  /** How many entries the repository's knowledge had at the start, and what this climb adds. */
+  known: number;
+  lessons: Lesson[];
   jobs: Map<string, Job>;
   /** Those of `jobs` that have not ended. */
   open: Map<string, Job>;
@@ -43,6 +48,8 @@ export interface Climb {
   ended: (Ending & { at: number }) | null;
   freed: boolean;
 }
+
+export type Lesson = Pick<KnowledgeEntry, 'kind' | 'source' | 'text' | 'claim'> & { seq: number; at: number };
 
 /** Why a turn with a new number starts. */
 export type WakeCause =
@@ -61,6 +68,7 @@ export interface News {
   jobs: LaunchJob[];
   submits: Submit[];
   notes: string[];
+  messages: { text: string; wake: boolean }[];
   resumed: boolean;
 }
 

@@ -7,7 +7,7 @@ import { excuseOf } from './model-decide.ts';
 import { AUTHOR, seatOf } from './model-state.ts';
 import type { Author, Climb, LiveTurn, News } from './state.ts';
 
-const noNews = (): News => ({ jobs: [], submits: [], notes: [], resumed: false });
+const noNews = (): News => ({ jobs: [], submits: [], notes: [], messages: [], resumed: false });
 export const noStrikes = (): Author['strikes'] => ({ refusals: 0, nudges: 0, crashes: 0 });
 
 export function newAuthor(): Author {
@@ -47,6 +47,7 @@ function joined(older: News, newer: News): News {
     jobs: [...older.jobs, ...newer.jobs],
     submits: [...older.submits, ...newer.submits],
     notes: [...older.notes, ...newer.notes],
+    messages: [...older.messages, ...newer.messages],
     resumed: older.resumed || newer.resumed,
   };
 }

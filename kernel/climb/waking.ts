@@ -16,6 +16,7 @@ export function isWakeDue(climb: Climb, now: number): boolean {
     case 'refusal':
       return true;
     case 'sleep': {
+      if (news.messages.some(({ wake }) => wake)) return true;
       if (allDone || next.wake === 'all') return allDone;
       const any = next.wake === 'any';
       return (

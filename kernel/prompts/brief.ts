@@ -1,4 +1,5 @@
 import { CHANNEL, channelFiles } from '../../shared/channel.ts';
+import { count } from '../../shared/text.ts';
 import type { Climb } from '../climb/state.ts';
 import { metersView } from './budget.ts';
 import { benchmarkView, scopeView } from './gate.ts';
@@ -13,6 +14,7 @@ export function briefText(climb: Climb, now: number): string {
   return render(template, {
     ...channelView,
     goal,
+    known: climb.known > 0 && count(climb.known, 'entry', 'entries'),
     benchmark: benchmarkView(climb),
     scope: scopeView(climb),
     syscalls: climb.syscalls,

@@ -1,8 +1,8 @@
 import { limits } from '../../shared/limits.ts';
-import { oneLine, shorten } from '../../shared/text.ts';
+import { fence, oneLine, shorten } from '../../shared/text.ts';
 import { type Climb, launchJobs } from '../climb/state.ts';
 import { briefText, channelView } from './brief.ts';
-import { fence, render } from './render.ts';
+import { render } from './render.ts';
 import template from './templates/digest.mustache';
 
 /** These keep a digest under about 40,000 characters however long the climb has run. */

@@ -1,9 +1,8 @@
-import { duration, figure } from '../../shared/text.ts';
+import { duration, fence, figure } from '../../shared/text.ts';
 import type { Submit } from '../climb/gate-state.ts';
 import type { Climb } from '../climb/state.ts';
 import { SECONDS } from '../config/benchmark.ts';
 import { commandText } from '../config/values.ts';
-import { fence } from './render.ts';
 
 /** The benchmark and where the climb stands on it, for a template. False without a benchmark. */
 export function benchmarkView({ config: { benchmark }, gate: { baseline, best } }: Climb) {

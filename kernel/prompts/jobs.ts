@@ -1,7 +1,6 @@
 // Jobs as a wake shows them. The limits keep it under about 60,000 characters however many ran.
-import { count, duration, figure, oneLine } from '../../shared/text.ts';
+import { count, duration, fence, figure, oneLine } from '../../shared/text.ts';
 import { type Climb, type LaunchJob, openLaunches, sweepOf } from '../climb/state.ts';
-import { fence } from './render.ts';
 
 const JOBS_IN_FULL = 8;
 const JOBS_IN_BRIEF = 56;

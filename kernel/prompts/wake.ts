@@ -1,21 +1,28 @@
 import { limits } from '../../shared/limits.ts';
-import { count, shorten } from '../../shared/text.ts';
+import { count, fence, shorten } from '../../shared/text.ts';
 import type { Climb } from '../climb/state.ts';
 import { bounds } from '../system/bounds.ts';
 import { briefText, channelView } from './brief.ts';
 import { metersView } from './budget.ts';
 import { benchmarkView, verdictView } from './gate.ts';
 import { jobsView, type Tails } from './jobs.ts';
-import { fence, render } from './render.ts';
+import { render } from './render.ts';
+import messagesTemplate from './templates/messages.mustache';
 import outcomeTemplate from './templates/outcome.mustache';
 import retryTemplate from './templates/retry.mustache';
 import template from './templates/wake.mustache';
 
 /** The prompt of the turn that has just started. */
 export function promptText(climb: Climb, now: number, tails: Tails): string {
-  const { cause, retry } = climb.author.wake;
+  const { cause, retry, news } = climb.author.wake;
   const prompt = cause.kind === 'start' ? briefText(climb, now) : wakeText(climb, now, tails);
-  return retry ? `${prompt}\n${render(retryTemplate, { ...retry, syscalls: climb.syscalls })}` : prompt;
+  const messages = news.messages.map(({ text }) => fence(text, '>'));
+  const parts = [
+    prompt,
+    retry && render(retryTemplate, { ...retry, syscalls: climb.syscalls }),
+    messages.length > 0 && render(messagesTemplate, { messages }),
+  ];
+  return parts.filter(Boolean).join('\n');
 }
 
 function wakeText(climb: Climb, now: number, tails: Tails): string {

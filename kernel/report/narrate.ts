@@ -1,4 +1,4 @@
-import { count, duration, oneLine, printable } from '../../shared/text.ts';
+import { count, duration, oneLine, printable, size } from '../../shared/text.ts';
 import type { Event, EventOf } from '../climb/events.ts';
 import type { Climb } from '../climb/state.ts';
 import { describeExit } from '../climb/turns.ts';
@@ -53,6 +53,14 @@ function wordsFor(event: Event, climb: Climb, paths: ClimbPaths): string | undef
       return climb.jobs.get(event.job)?.spec.kind === 'gate' ? undefined : `job ${event.job} started`;
     case 'tree-pinned':
       return undefined;
+    case 'finding-learned':
+      return `learned: ${oneLine(event.text)}`;
+    case 'message':
+      return `message for the author${event.wake ? ', waking it' : ''}: ${oneLine(event.text)}`;
+    case 'files-copied':
+      return oneLine(
+        `copied ${event.sha256 ? '' : 'part of '}${event.source} to ${event.destination} (${size(event.bytes)})`,
+      );
     case 'jobs-killed':
       return `the author kills ${someJobs(event.jobs)}`;
     case 'jobs-waiting':

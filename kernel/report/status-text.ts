@@ -25,6 +25,7 @@ export function statusText(status: Status): string {
     ['repository', status.repository],
     ['workspace', status.workspace],
     ['turns', `${status.turns}${status.last_words ? `; last words: ${status.last_words}` : ''}`],
+    ['messages', status.messages_waiting > 0 && `${status.messages_waiting} not heard by the author`],
     ['metric', metricLine(status)],
     ['final', status.final?.reason],
     ['branch', status.submits.some(({ commit }) => commit) && status.branch],

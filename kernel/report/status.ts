@@ -59,6 +59,8 @@ export interface Status {
   best: number | null;
   warnings: string[];
   last_words: string | null;
+  /** Messages of the operator's that the author has not been given. */
+  messages_waiting: number;
   budget: Budget;
   /** Null until the baseline is known. */
   experiments: Experiments | null;
@@ -95,6 +97,7 @@ export function statusOf(climb: Climb, paths: ClimbPaths, owner: Owner | undefin
     baseline: gate.baseline?.value ?? null,
     best: gate.best?.value ?? null,
     warnings: climb.warnings,
+    messages_waiting: climb.author.news.messages.length,
     last_words: climb.author.runs.findLast(({ lastWords }) => lastWords)?.lastWords ?? null,
     budget: budgetOf(climb, clock),
     experiments: experimentsOf(climb, clock),

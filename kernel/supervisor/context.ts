@@ -19,6 +19,7 @@ import { readJson } from '../system/files.ts';
 import { Hints } from '../system/hints.ts';
 import { workFor } from '../system/strays.ts';
 import { Faults, isDiskFull } from './faults.ts';
+import { Lessons } from './lessons.ts';
 import { Tasks } from './tasks.ts';
 
 /** What effects work with. */
@@ -33,6 +34,7 @@ export class Context implements Disposable {
   readonly snapshots: Snapshots;
   readonly layers: Layers;
   readonly channel: Channel;
+  readonly lessons: Lessons;
   readonly runners: Runners;
   readonly compute: Compute;
   /** What lasts as long as the live turn does. */
@@ -60,6 +62,7 @@ export class Context implements Disposable {
     this.snapshots = new Snapshots(paths, this.sandbox, climb);
     this.layers = new Layers(paths, this.sandbox.overlays);
     this.channel = new Channel(paths, this.sandbox.mounts ? paths.channel : join(paths.workspace, CHANNEL));
+    this.lessons = new Lessons(paths, climb);
     this.runners = new Runners(paths.runner, this.hints.give);
     this.compute = openCompute(climb.config, paths, this.runners, this.hints.give);
   }
@@ -98,6 +101,12 @@ export class Context implements Disposable {
     }
     if (this.climb.halting) this.#abort.abort();
     this.hints.give();
+    try {
+      this.lessons.save();
+    } catch (error) {
+      // The journal has them, so the next event or the next supervisor tries again.
+      if (!isDiskFull(error)) throw error;
+    }
   }
 
   /** Records the workspace, and returns its tree. */

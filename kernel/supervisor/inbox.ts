@@ -1,5 +1,5 @@
 import { watch } from 'chokidar';
-import { discard, letters } from '../store/inbox.ts';
+import { discard, eventOf, letters } from '../store/inbox.ts';
 import { makeFolder } from '../system/files.ts';
 import type { Context } from './context.ts';
 
@@ -11,8 +11,8 @@ export function watchInbox({ paths, hints }: Context): Disposable {
 /** Moves what other processes have sent into the journal. */
 export function readInbox(context: Context): void {
   for (const letter of letters(context.paths)) {
-    if (!context.climb.halting)
-      context.record({ type: 'halting', outcome: 'stopped', reason: 'the operator stopped it' });
+    const event = eventOf(letter, context.climb);
+    if (event) context.record(event);
     discard(context.paths, letter.id);
   }
 }

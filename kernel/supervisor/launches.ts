@@ -1,5 +1,6 @@
 // The author's jobs: what to run, and what comes back.
 import { oneLine } from '../../shared/text.ts';
+
 import type { JobResult } from '../climb/events.ts';
 import { stepsOfLaunch } from '../climb/launch-terms.ts';
 import type { LaunchJob } from '../climb/state.ts';
@@ -13,6 +14,7 @@ import { collectArtifacts, summarise } from './artifacts.ts';
 import type { Context } from './context.ts';
 import { stepOf, viewsOf } from './environment.ts';
 import { isDiskFull } from './faults.ts';
+import { inputsOf } from './inputs.ts';
 import { outcomeOf } from './job-outcome.ts';
 import { readingsOf, withFreshMetricFile } from './readings.ts';
 
@@ -21,8 +23,16 @@ const BUILD = 'build';
 export async function planLaunch(context: Context, job: LaunchJob, scratch: string): Promise<Step[]> {
   const { launch, tree, index } = job.spec;
   await context.layers.build(context.baseTree, tree);
-  const env = { ...launch.env, ...(index === undefined ? {} : { SWEEP_INDEX: String(index) }) };
-  const shared = { env, gpus: job.gpus > 0, seconds: launch.minutes * 60, ...viewsOf(context, tree, scratch), scratch };
+  const inputs = inputsOf(context, launch, scratch);
+  const env = { ...inputs.env, ...launch.env, ...(index === undefined ? {} : { SWEEP_INDEX: String(index) }) };
+  const shared = {
+    env,
+    mounts: inputs.mounts,
+    gpus: job.gpus > 0,
+    seconds: launch.minutes * 60,
+    ...viewsOf(context, tree, scratch),
+    scratch,
+  };
   if (launch.argv) return [stepOf(context, { ...shared, name: MAIN, argv: launch.argv })];
   const { benchmark } = context;
   const argv = benchmark.score ? benchmark.command : withFreshMetricFile(benchmark, benchmark.command);

@@ -26,7 +26,12 @@ export async function prepare(context: Context): Promise<void> {
     throw error instanceof UnfitTree ? new BelayError('refused', `no snapshot can be taken: ${error.message}`) : error;
   });
   const warnings = channelRefusal(paths.workspace);
-  context.record(...warnings, { type: 'workspace-prepared', ...base, syscalls: warnings.length === 0 });
+  context.record(...warnings, {
+    type: 'workspace-prepared',
+    ...base,
+    syscalls: warnings.length === 0,
+    known: context.lessons.knowledge.size,
+  });
 }
 
 async function checkFit({ climb: { config }, compute }: Context): Promise<void> {

@@ -7,7 +7,9 @@ import { budgetFileOf } from '../climb/for-author.ts';
 import { acceptedLaunch } from '../climb/launch-terms.ts';
 import { isFlooding } from '../climb/turns.ts';
 import { UnfitTree } from '../snapshot/snapshots.ts';
+import { bounds } from '../system/bounds.ts';
 import type { Context } from './context.ts';
+import { refusalOfInputs } from './inputs.ts';
 import { restore } from './restore.ts';
 import { refusalOfScope } from './submits.ts';
 
@@ -56,6 +58,15 @@ async function grant(context: Context, id: string | null, request: Request): Pro
       const { report, note, submit } = request;
       return { type: 'finish-accepted', id, tree: await context.snapshot(), report, note, submit };
     }
+    case 'learned': {
+      const full = {
+        reason: `This climb has recorded ${bounds.lessonsPerClimb} entries, the most that one may.`,
+        overBudget: false,
+      };
+      return context.climb.lessons.length < bounds.lessonsPerClimb
+        ? { type: 'finding-learned', id, text: request.text }
+        : full;
+    }
     case 'pin':
       return { type: 'tree-pinned', id, name: request.name, tree: await context.snapshot() };
     case 'kill': {
@@ -71,7 +82,10 @@ async function grantSleep(context: Context, id: string | null, request: SleepReq
   const { climb } = context;
   const { note, submit, wake } = request;
   const launches = request.launches.map((launch) => acceptedLaunch(climb.config, launch));
-  const refusal = (await refusalOfMisfit(context, launches)) ?? refusalOfSleep(climb, request, Date.now());
+  const refusal =
+    (await refusalOfMisfit(context, launches)) ??
+    refusalOfInputs(context, launches) ??
+    refusalOfSleep(climb, request, Date.now());
   if (refusal) return refusal;
   const tree = await context.snapshot();
   const outOfScope = submit && (await refusalOfScope(context, tree));

@@ -14,6 +14,7 @@ import { briefText } from '../prompts/brief.ts';
 import { recapText } from '../prompts/digest.ts';
 import { promptText } from '../prompts/wake.ts';
 import { throwAway } from '../store/trash.ts';
+import { bounds } from '../system/bounds.ts';
 import { replaceFile } from '../system/files.ts';
 import { concludeAgent } from './agent-reports.ts';
 import { findAgent, startAgent } from './agent-runs.ts';
@@ -41,7 +42,8 @@ export async function startTurn(context: Context): Promise<void> {
   const now = Date.now();
   if (climb.syscalls) {
     const budget = budgetFileOf(climb, now);
-    channel.install({ brief: briefText(climb, now), budget, history: historyOf(climb), keepStaged });
+    const knowledge = context.lessons.knowledge.newest(bounds.knowledgeEntries);
+    channel.install({ brief: briefText(climb, now), budget, history: historyOf(climb), knowledge, keepStaged });
   }
   const agent = startAgent(context, found, {
     tree: paths.workspace,

@@ -11,6 +11,8 @@ export const bounds = {
   watchedEntries: 1000,
   snapshotMs: 10 * 60_000,
   snapshotFiles: 200_000,
+  knowledgeEntries: 500,
+  lessonsPerClimb: 1000,
   historyEntries: 10_000,
   gitMs: 30 * 60_000,
   /** How long a runner may take beyond its steps' limits, copying trees included. */

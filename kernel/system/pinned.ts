@@ -31,13 +31,19 @@ export interface Draft extends OpenFile {
 export class Pinned implements Disposable {
   readonly #handle: OpenFile;
 
-  private constructor(path: fs.PathLike) {
+  readonly #trusted: boolean;
+
+  private constructor(path: fs.PathLike, trusted = false) {
+    this.#trusted = trusted;
     this.#handle = explain(path, () => openFile(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW));
   }
 
-  /** Every component of `path` but the last must be beyond the reach of authors and jobs. */
-  static open(path: string): Pinned {
-    return new Pinned(path);
+  /**
+   * Every component of `path` but the last must be beyond the reach of authors and jobs. In a `trusted`
+   * folder, the operator's, hard links are files like any other, and a mode that locks the kernel out stands.
+   */
+  static open(path: string, { trusted = false } = {}): Pinned {
+    return new Pinned(path, trusted);
   }
 
   /** Like `open`, for a folder that the kernel must write: it undoes a `chmod` that locks the owner out. */
@@ -55,7 +61,7 @@ export class Pinned implements Disposable {
   makeFolder(names: Name[], { evict }: { evict: boolean }): Pinned {
     return this.#walk(names, (parent, name) => {
       const stats = parent.stat(name);
-      if (stats?.isDirectory() && isLocked(stats)) unlock(parent.#path(name));
+      if (stats?.isDirectory() && isLocked(stats) && !this.#trusted) unlock(parent.#path(name));
       if (stats?.isDirectory() || (stats && !evict)) return;
       if (stats) parent.evict(name);
       tolerate(['EEXIST'], () => fs.mkdirSync(parent.#path(name)));
@@ -86,7 +92,7 @@ export class Pinned implements Disposable {
     // Without O_NONBLOCK, opening a FIFO would wait for a writer.
     const file = explain(path, () => openFile(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK));
     const stats = fs.fstatSync(file.fd);
-    if (stats.isFile() && stats.nlink <= 1) return { ...file, stats };
+    if (stats.isFile() && (stats.nlink <= 1 || this.#trusted)) return { ...file, stats };
     file[Symbol.dispose]();
     throw new Unfit(`is ${stats.isFile() ? 'a hard link' : kindOf(stats)}`);
   }
@@ -138,7 +144,11 @@ export class Pinned implements Disposable {
 
   /** Undoes a `chmod` that would lock the kernel out. */
   reclaim(): void {
-    fs.fchmodSync(this.#handle.fd, 0o755);
+    this.chmod(0o755);
+  }
+
+  chmod(mode: number): void {
+    fs.fchmodSync(this.#handle.fd, mode);
   }
 
   /** Whether `path` still leads to this folder, and not by way of a link. */
@@ -152,11 +162,11 @@ export class Pinned implements Disposable {
   }
 
   #walk(names: Name[], before: (parent: Pinned, name: Name) => void): Pinned {
-    let current = new Pinned(`/proc/self/fd/${this.#handle.fd}/.`);
+    let current = new Pinned(`/proc/self/fd/${this.#handle.fd}/.`, this.#trusted);
     for (const name of names) {
       using parent = current;
       before(parent, name);
-      current = new Pinned(parent.#path(name));
+      current = new Pinned(parent.#path(name), this.#trusted);
     }
     return current;
   }
@@ -173,7 +183,7 @@ export class Pinned implements Disposable {
     try {
       return change();
     } catch (error) {
-      if (!['EACCES', 'EISDIR', 'ENOTDIR', 'ENOENT'].includes(codeOf(error) ?? '')) throw error;
+      if (this.#trusted || !['EACCES', 'EISDIR', 'ENOTDIR', 'ENOENT'].includes(codeOf(error) ?? '')) throw error;
       if (codeOf(error) === 'EACCES') this.reclaim();
       return explain(undefined, change);
     }

@@ -1,7 +1,9 @@
 import { closeSync, constants, fstatSync, openSync, readSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { limits } from '../../shared/limits.ts';
-import { codeOf } from '../failure.ts';
+import { codeOf, refuse } from '../failure.ts';
 import { inChannel } from './location.ts';
+
+const LINES_BYTES = 256 * 1024 * 1024;
 
 export type Read = { state: 'read'; text: string } | { state: 'missing' } | { state: 'unfit'; problem: string };
 
@@ -33,6 +35,14 @@ export function readChannelFile(name: string): Read {
 export function readJson(name: string): unknown {
   const file = readChannelFile(name);
   return file.state === 'read' ? parseJson(file.text) : undefined;
+}
+
+/** The values in a JSON Lines file of the channel. A line that is cut short or damaged hides no other. */
+export function readJsonLines(name: string): unknown[] {
+  const file = readText(inChannel(name), LINES_BYTES, { tail: true });
+  if (file.state === 'unfit')
+    refuse(`${inChannel(name)} ${file.problem}. The kernel writes it anew for your next turn.`);
+  return file.state === 'read' ? file.text.split('\n').map(parseJson) : [];
 }
 
 export function parseJson(text: string): unknown {

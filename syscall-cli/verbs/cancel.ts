@@ -14,22 +14,24 @@ export const cancel = defineVerb({
   details: 'Without a name it discards the note and the submit too. It does not reach jobs that have started.',
 
   async run({ flags, operands: [name] }) {
-    if (flags.submit) {
-      await withLock(() => writeStaged({ ...readStaged(), submit: undefined }));
-      print('No submit is staged now.');
-      if (name === undefined) return;
-    }
-    await withLock(() => (name === undefined ? clearStaged() : discard(name)));
-    print(name === undefined ? 'Nothing is staged now.' : `Discarded ${name}.`);
+    const everything = name === undefined && !flags.submit;
+    await withLock(() => (everything ? clearStaged() : discard(name, flags.submit !== undefined)));
+    if (everything) print('Nothing is staged now.');
+    if (flags.submit) print('No submit is staged now.');
+    if (name !== undefined) print(`Discarded ${name}.`);
   },
 });
 
-function discard(name: string): void {
+function discard(name: string | undefined, submit: boolean): void {
   const staged = readStaged();
   const names = staged.launches.map((launch) => launch.name);
-  if (!names.includes(name)) {
+  if (name !== undefined && !names.includes(name)) {
     const choice = names.length > 0 ? `Choose from ${names.join(', ')}.` : `None is; see ${toolCommand('status')}.`;
     refuse(`No launch named ${quote(name)} is staged. ${choice}`);
   }
-  writeStaged({ ...staged, launches: staged.launches.filter((launch) => launch.name !== name) });
+  writeStaged({
+    ...staged,
+    submit: submit ? undefined : staged.submit,
+    launches: staged.launches.filter((launch) => launch.name !== name),
+  });
 }

@@ -1,14 +1,12 @@
 import * as v from 'valibot';
 import { CHANNEL, channelFiles, type HistoryEntry } from '../../shared/channel.ts';
 import { duration, oneLine } from '../../shared/text.ts';
-import { parseJson, readText } from '../channel/files.ts';
-import { inChannel, toolCommand } from '../channel/location.ts';
-import { refuse } from '../failure.ts';
+import { readJsonLines } from '../channel/files.ts';
+import { toolCommand } from '../channel/location.ts';
 import { print, table } from '../output.ts';
 import { defineVerb } from '../verb.ts';
 
 const NEWEST_ENTRIES = 50;
-const TAIL_BYTES = 256 * 1024 * 1024;
 
 export const history = defineVerb({
   name: 'history',
@@ -34,10 +32,6 @@ export const history = defineVerb({
 });
 
 function readHistory(): HistoryEntry[] {
-  const path = inChannel(channelFiles.history);
-  const file = readText(path, TAIL_BYTES, { tail: true });
-  if (file.state === 'missing') return [];
-  if (file.state === 'unfit') refuse(`${path} ${file.problem}. Look in ${inChannel(channelFiles.results)} instead.`);
   const verdict = v.object({
     kind: v.literal('verdict'),
     submit: v.number(),
@@ -55,11 +49,9 @@ function readHistory(): HistoryEntry[] {
     command: v.string(),
     why: v.nullable(v.string()),
   });
-  // A line that is cut short or damaged must not hide the others.
-  return file.text
-    .split('\n')
-    .map(parseJson)
-    .filter((entry): entry is HistoryEntry => v.is(job, entry) || v.is(verdict, entry));
+  return readJsonLines(channelFiles.history).filter(
+    (entry): entry is HistoryEntry => v.is(job, entry) || v.is(verdict, entry),
+  );
 }
 
 function row(entry: HistoryEntry): string[] {

@@ -3,7 +3,9 @@ import { cancel } from './cancel.ts';
 import { finish } from './finish.ts';
 import { history } from './history.ts';
 import { kill } from './kill.ts';
+import { knowledge } from './knowledge.ts';
 import { launch } from './launch.ts';
+import { learned } from './learned.ts';
 import { note } from './note.ts';
 import { restore } from './restore.ts';
 import { sleep } from './sleep.ts';
@@ -11,4 +13,17 @@ import { status } from './status.ts';
 import { submit } from './submit.ts';
 
 /** Every verb, in the order of the help. */
-export const verbs: readonly Verb[] = [launch, note, submit, sleep, finish, status, cancel, history, kill, restore];
+export const verbs: readonly Verb[] = [
+  launch,
+  note,
+  submit,
+  sleep,
+  finish,
+  status,
+  cancel,
+  history,
+  kill,
+  restore,
+  learned,
+  knowledge,
+];

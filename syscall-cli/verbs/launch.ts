@@ -22,6 +22,7 @@ const flags = {
   artifact: { value: 'PATH', repeats: true, help: 'A file or folder to bring back, relative to the repository.' },
   env: { value: 'K=V', repeats: true, help: 'A variable for the job, which inherits none of yours.' },
   why: { value: 'TEXT', help: 'What the job is meant to find out; kept in the history.' },
+  input: { value: 'JOB:PATH', repeats: true, help: "An earlier job's artifact, read-only at /inputs/JOB/PATH." },
   array: {
     value: 'N',
     help: `A sweep of N tasks (${limits.tasksPerSweep} at most), with $SWEEP_INDEX from 0. It costs one launch.`,
@@ -82,7 +83,7 @@ with --pin; later, restore JOB brings back the tree of the one that won.`,
 });
 
 function toLaunch(given: LaunchLine): Launch {
-  const { name, minutes, artifact, env, why, benchmark, seed, array, concurrency, gpus, pin } = given.flags;
+  const { name, minutes, artifact, env, why, benchmark, seed, array, concurrency, gpus, pin, input } = given.flags;
   if (!benchmark) refuseMistakes(given);
   else if (!name)
     refuse(`--name is required. Try ${toolCommand('launch', '--name', 'bench', ...flagWords(flags, given.flags))}.`);
@@ -97,6 +98,7 @@ function toLaunch(given: LaunchLine): Launch {
     pin: pin && true,
     minutes: minutes?.map(parseMinutes)[0],
     artifacts: artifact,
+    input,
     env: env && parseEnv(env),
     why: why?.[0],
   };

@@ -48,6 +48,7 @@ function launchLines(launch: Launch, minutes: number): string[] {
   const details = Object.entries({
     env: Object.entries(env).map(([variable, value]) => `${variable}=${shellLine([value])}`),
     artifacts,
+    input: launch.input ?? [],
     with: (['array', 'concurrency', 'gpus', 'pin'] as const).flatMap((key) =>
       key in launch ? `${key} ${launch[key]}` : [],
     ),

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { fence, render } from '../../../kernel/prompts/render.ts';
+import { render } from '../../../kernel/prompts/render.ts';
+import { fence } from '../../../shared/text.ts';
 
 test('no text has a line outside its fence, or a control character', () => {
   const piece = fc.oneof(

@@ -34,7 +34,7 @@ test('cancel --submit discards the submit alone', async () => {
   expect(repo.read('request.json')).toEqual(rest);
 });
 
-test.fails('cancel --submit with a name that is not staged changes nothing', async () => {
+test('cancel --submit with a name that is not staged changes nothing', async () => {
   const repo = scratch();
   repo.write('.autoresearch/request.json', { launches: [], submit: { message: 'm' } });
   await repo.refused('cancel', '--submit', 'c');

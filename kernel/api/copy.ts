@@ -1,0 +1,36 @@
+import type { CopyRecord } from '../climb/events.ts';
+import { endpointOf } from '../transfer/endpoint.ts';
+import { Transfer, type TransferOptions } from '../transfer/transfer.ts';
+import { deliver } from './deliver.ts';
+import type { HomeOption } from './options.ts';
+import { ClimbView } from './view.ts';
+
+export type CopyOptions = TransferOptions & HomeOption;
+
+export interface Copy extends CopyRecord {
+  /** The first of the links and special files that a folder held. They are never followed or copied. */
+  skipped: string[];
+}
+
+/**
+ * Copies a file or folder. Each end is a host path or `ID:path` in a workspace, and the source may be
+ * `ID/JOB:path` among a job's artifacts. Each climb that takes part journals what arrived.
+ */
+export async function copy(source: string, destination: string, options: CopyOptions = {}): Promise<Copy> {
+  const [from, to] = [endpointOf(source, 'source', options.home), endpointOf(destination, 'destination', options.home)];
+  const transfer = new Transfer(from, to, options);
+  const record = async (sha256: string | null): Promise<CopyRecord> => {
+    const { files, bytes } = transfer.progress;
+    const copied = { source, destination, files, bytes, sha256 };
+    for (const id of new Set([from.climb, to.climb].filter((climb) => climb !== null))) {
+      using view = new ClimbView(id, options);
+      await deliver(view, { type: 'files-copied', ...copied });
+    }
+    return copied;
+  };
+  const sha256 = await transfer.run().catch(async (error) => {
+    if (transfer.progress.files > 0) await record(null);
+    throw error;
+  });
+  return { ...(await record(sha256)), skipped: transfer.skipped };
+}

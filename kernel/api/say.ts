@@ -1,0 +1,45 @@
+import { limits } from '../../shared/limits.ts';
+import { letters } from '../store/inbox.ts';
+import { BelayError } from '../system/errors.ts';
+import { deliver } from './deliver.ts';
+import type { HomeOption } from './options.ts';
+import { checkText } from './text.ts';
+import { ClimbView } from './view.ts';
+
+/** Keeps a wake bounded. */
+const WAITING_CHARACTERS = 4 * limits.textCharacters;
+
+export interface SayOptions extends HomeOption {
+  /** Wake a sleeping author now. Its jobs go on. */
+  wake?: boolean;
+}
+
+export interface Said {
+  /** When the author will hear it. */
+  arrives: 'now' | 'at the next wake' | 'after a resume';
+}
+
+/** Sends the author a message. It is on disk when this returns, and arrives once, in order. */
+export async function say(id: string, text: string, { wake = false, ...options }: SayOptions = {}): Promise<Said> {
+  checkText('The message', text);
+  using view = new ClimbView(id, options).refresh();
+  const { climb, paths } = view;
+  if (climb.finishing?.outcome === 'finished' || climb.freed || (!climb.syscalls && climb.author.turn > 0)) {
+    const remedy = 'For later climbs, use `belay knowledge --add`.';
+    throw new BelayError('refused', `The author of ${id} will not wake again, so it would never hear this. ${remedy}`);
+  }
+  const posted = [...letters(paths)].flatMap((letter) => (letter.type === 'message' ? [letter] : []));
+  if (
+    [...climb.author.news.messages, ...posted, { text }].reduce((sum, one) => sum + one.text.length, 0) >
+    WAITING_CHARACTERS
+  ) {
+    throw new BelayError(
+      'unavailable',
+      `Too many messages wait for the author of ${id}. Send this after its next wake.`,
+    );
+  }
+  const asleep = climb.author.next.kind === 'sleep';
+  await deliver(view, { type: 'message', text, wake });
+  if (!view.isLive || climb.finishing || climb.halting) return { arrives: 'after a resume' };
+  return { arrives: wake && asleep ? 'now' : 'at the next wake' };
+}

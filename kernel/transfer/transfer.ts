@@ -1,0 +1,175 @@
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { count, quote, size } from '../../shared/text.ts';
+import { BelayError, codeOf, messageOf } from '../system/errors.ts';
+import { isWithin } from '../system/files.ts';
+import { type Name, orUnfit, Pinned, Unfit } from '../system/pinned.ts';
+import { type Endpoint, makeRoot } from './endpoint.ts';
+import { copyVerified } from './verified-file.ts';
+import { type Found, reasonToSkip, walk } from './walk.ts';
+
+const SKIPPED_NAMED = 100;
+
+export interface Progress {
+  files: number;
+  bytes: number;
+  totalFiles: number;
+  totalBytes: number;
+}
+
+export interface TransferOptions {
+  /** Replace files that exist. Nothing else is ever removed. */
+  force?: boolean;
+  signal?: AbortSignal;
+  onProgress?(progress: Progress): void;
+}
+
+/** One copy of a file or a folder. It checks all that it can before it writes anything. */
+export class Transfer {
+  readonly progress: Progress = { files: 0, bytes: 0, totalFiles: 0, totalBytes: 0 };
+  /** The first of the links and special files that a folder held, each with why it was not copied. */
+  readonly skipped: string[] = [];
+  readonly #from: Endpoint;
+  readonly #to: Endpoint;
+  readonly #options: TransferOptions;
+  /** The way from the destination's root to the copy. */
+  #target: Name[] = [];
+  /** What is being read or written, for a message. */
+  #at: string;
+
+  constructor(from: Endpoint, to: Endpoint, options: TransferOptions) {
+    this.#from = from;
+    this.#to = to;
+    this.#options = options;
+    this.#at = from.label;
+  }
+
+  /** Returns the file's SHA-256, or for a folder that of the list of its files' sums and paths. */
+  async run(): Promise<string> {
+    try {
+      using parent = this.#openSource();
+      const name = this.#from.names.at(-1) ?? '';
+      for (const found of walk(parent, name)) this.#survey(found);
+      makeRoot(this.#to);
+      const list = createHash('sha256');
+      for (const found of walk(parent, name)) {
+        const sha256 = await this.#copy(found);
+        if (sha256 && found.path.length === 0) return sha256;
+        if (sha256) list.update(`${sha256}  ${found.path.join('/')}\n`);
+      }
+      return list.digest('hex');
+    } catch (error) {
+      throw error instanceof BelayError ? error : this.#explain(error);
+    }
+  }
+
+  #openSource(): Pinned {
+    using root = Pinned.open(this.#from.root, { trusted: this.#from.climb === null });
+    return root.folder(...this.#from.names.slice(0, -1));
+  }
+
+  #survey(found: Found): void {
+    const { path, stats } = found;
+    this.#at = labelOf(this.#from, path);
+    const unfit = reasonToSkip(found, this.#from.climb !== null);
+    if (unfit && path.length === 0) throw new Unfit(`${unfit}, and only files and folders are copied`);
+    if (path.length === 0) this.#target = this.#chooseTarget(stats.isDirectory());
+    if (unfit) {
+      if (this.skipped.length < SKIPPED_NAMED) this.skipped.push(`${quote(this.#at)} ${unfit}`);
+      return;
+    }
+    this.#checkPlace(found);
+    this.progress.totalFiles += Number(stats.isFile());
+    this.progress.totalBytes += stats.isFile() ? stats.size : 0;
+  }
+
+  /** As with cp, into a folder that exists; but a folder of the same name is taken to be the copy itself. */
+  #chooseTarget(isFolder: boolean): Name[] {
+    const [{ names, root }, name] = [this.#to, this.#from.names.at(-1) ?? ''];
+    const there = this.#existing(names)?.isDirectory() && !(isFolder && names.at(-1) === name);
+    const contentsOnly = isFolder && /(^|[/:])\.?$/.test(this.#from.label.replace(/(?<=[^:])\/$/, ''));
+    const target = (this.#to.isFolder || there) && !contentsOnly ? [...names, name] : names;
+    if (isWithin(join(root, ...target), join(this.#from.root, ...this.#from.names))) {
+      throw new BelayError('usage', `${quote(this.#from.label)} cannot be copied onto or into itself.`);
+    }
+    return target;
+  }
+
+  #existing(names: Name[]) {
+    if (!existsSync(this.#to.root)) return undefined;
+    using root = Pinned.open(this.#to.root);
+    const parent = orUnfit(() => root.folder(...names.slice(0, -1)));
+    if (parent instanceof Unfit && parent.message === 'is missing') return undefined;
+    if (parent instanceof Unfit)
+      throw new BelayError('refused', `A folder on the way to ${quote(this.#to.label)} ${parent.message}.`);
+    using folder = parent;
+    return folder.stat(names.at(-1) ?? '');
+  }
+
+  #checkPlace({ path, stats }: Found): void {
+    const names = [...this.#target, ...path];
+    const existing = this.#existing(names);
+    if (!existing || (existing.isDirectory() && stats.isDirectory())) return;
+    const label = quote(labelOf(this.#to, names.slice(this.#to.names.length)));
+    if (existing.isDirectory() || stats.isDirectory()) {
+      throw new BelayError(
+        'refused',
+        `${label} exists, and only one of it and its source is a folder. Remove it first.`,
+      );
+    }
+    if (!this.#options.force) throw new BelayError('refused', `${label} exists. Pass --force to replace it.`);
+  }
+
+  async #copy(found: Found): Promise<string | undefined> {
+    const { folder, name, path, stats } = found;
+    this.#at = labelOf(this.#from, path);
+    if (reasonToSkip(found, this.#from.climb !== null)) return undefined;
+    this.#checkPlace(found);
+    const names = [...this.#target, ...path];
+    const isNew = !this.#existing(names);
+    using root = Pinned.open(this.#to.root, { trusted: this.#to.climb === null });
+    using to = root.makeFolder(stats.isDirectory() ? names : names.slice(0, -1), { evict: false });
+    if (stats.isDirectory()) {
+      // Its owner must still be able to fill it.
+      if (isNew) to.chmod((stats.mode & 0o777) | 0o700);
+      return undefined;
+    }
+    using file = folder.file(name);
+    using draft = to.draft(names.at(-1) ?? '', 0o600);
+    const sha256 = await copyVerified(file, draft, (bytes) => this.#advance(0, bytes));
+    this.#advance(1, 0);
+    return sha256;
+  }
+
+  #advance(files: number, bytes: number): void {
+    this.progress.files += files;
+    this.progress.bytes += bytes;
+    this.#options.onProgress?.(this.progress);
+    this.#options.signal?.throwIfAborted();
+  }
+
+  #explain(error: unknown): unknown {
+    const interrupted = this.#options.signal?.aborted;
+    if (!(error instanceof Unfit) && !interrupted && !codeOf(error)) return error;
+    const cause = interrupted
+      ? 'was interrupted'
+      : error instanceof Unfit
+        ? error.message
+        : `could not be copied: ${messageOf(error)}`;
+    const { files, bytes, totalFiles, totalBytes } = this.progress;
+    if (bytes + files === 0) {
+      const missing = cause === 'is missing';
+      return new BelayError(
+        missing ? 'usage' : 'refused',
+        `${quote(this.#at)} ${missing ? 'does not exist' : cause}. Nothing was copied.`,
+      );
+    }
+    const far = `${size(bytes)} of ${size(totalBytes)} were sent, and ${files} of ${count(totalFiles, 'file')} arrived whole`;
+    return new BelayError('refused', `${quote(this.#at)} ${cause}. ${far}; no partial file is left.`);
+  }
+}
+
+function labelOf({ label }: Endpoint, path: Name[]): string {
+  return path.length === 0 ? label : `${label}${/[/:]$/.test(label) ? '' : '/'}${path.join('/')}`;
+}
