@@ -15,6 +15,9 @@ import { installed } from '../system/installation.ts';
 import { orUnfit, Pinned, Unfit } from '../system/pinned.ts';
 import { type Incoming, readIncoming } from './incoming.ts';
 
+/** How fast a file that does not parse is read again, so that rewriting it keeps no core busy. */
+const REREAD_BYTES_PER_MS = 1024;
+
 export interface TurnFiles {
   brief: string;
   budget: BudgetFile;
@@ -28,6 +31,7 @@ export class Channel {
   readonly path: string;
   readonly #root: string;
   readonly #tool = readFileSync(installed('dist/syscall'));
+  #rereadAt = 0;
 
   /** `path` is a folder of the kernel's, to be mounted, or with no sandbox the one in the tree itself. */
   constructor(paths: ClimbPaths, path: string) {
@@ -60,8 +64,12 @@ export class Channel {
 
   /** The committed request, if there is one. JSON that does not parse counts only once the turn is `over`. */
   read({ over }: { over: boolean }): Incoming | undefined {
+    if (!over && performance.now() < this.#rereadAt) return undefined;
     using folder = this.open();
-    return readIncoming(folder, over);
+    const found = readIncoming(folder, over);
+    if (!found || !('unfinishedBytes' in found)) return found;
+    this.#rereadAt = performance.now() + Math.floor(found.unfinishedBytes / REREAD_BYTES_PER_MS);
+    return undefined;
   }
 
   /** Call it only when the decision is in the journal. */

@@ -3,24 +3,30 @@ import { limits } from '../../shared/limits.ts';
 import { checkRequest, type Request } from '../../shared/request.ts';
 import { oneLine } from '../../shared/text.ts';
 import { orUnfit, type Pinned, Unfit } from '../system/pinned.ts';
+import { isTooIntricate } from './json-shape.ts';
 
 export type Incoming = { id: string | null } & ({ request: Request } | { fault: string });
+
+/** A file that does not parse yet. While the turn lasts, it may be half written. */
+export interface Unfinished {
+  unfinishedBytes: number;
+}
 
 const REMEDY = 'Nothing of it ran. Commit with the tool, which writes this file for you.';
 
 /** Reads and validates `syscall.json`, trusting nothing that the tool may have checked. */
-export function readIncoming(channel: Pinned, turnIsOver: boolean): Incoming | undefined {
+export function readIncoming(channel: Pinned, turnIsOver: boolean): Incoming | Unfinished | undefined {
   const name = channelFiles.committed;
   const bytes = orUnfit(() => channel.read(name, limits.requestBytes));
   if (bytes instanceof Unfit) {
     return bytes.message === 'is missing' ? undefined : { id: null, fault: `${name} ${bytes.message}. ${REMEDY}` };
   }
+  if (isTooIntricate(bytes)) return { id: null, fault: `${name} holds too many values. ${REMEDY}` };
   let input: unknown;
   try {
     input = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes));
   } catch {
-    // While the turn lasts, the file may be half written.
-    return turnIsOver ? { id: null, fault: `${name} is not JSON. ${REMEDY}` } : undefined;
+    return turnIsOver ? { id: null, fault: `${name} is not JSON. ${REMEDY}` } : { unfinishedBytes: bytes.length };
   }
   const checked = checkRequest(input);
   if (checked.ok) return { id: checked.value.id ?? null, request: checked.value };

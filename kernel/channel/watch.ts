@@ -6,25 +6,46 @@ import { orUnfit, Unfit } from '../system/pinned.ts';
 import type { Channel } from './channel.ts';
 
 const EVENTS_BETWEEN_COUNTS = 200;
+const POLL_MS = 50;
 
-/** Gives a hint whenever `syscall.json` may have changed. Where watching fails, the poll finds the file. */
+/**
+ * Gives a hint whenever `syscall.json` may have changed. Where watching fails, the poll finds the file.
+ *
+ * A watcher works at the author's pace, so for a crowded or churning channel a timer takes its place.
+ */
 export function watchChannel(channel: Channel, hint: () => void): Disposable {
-  if (isCrowded(channel)) return { [Symbol.dispose]: () => {} };
+  let stop: () => void;
+  const poll = () => {
+    const timer = setInterval(hint, POLL_MS);
+    stop = () => clearInterval(timer);
+  };
+  if (isCrowded(channel)) poll();
+  else stop = watchUntilFlood(channel, hint, poll);
+  return { [Symbol.dispose]: () => stop() };
+}
+
+function watchUntilFlood(channel: Channel, hint: () => void, onFlood: () => void): () => void {
   const watcher = watch(channel.path, {
     depth: 0,
     followSymlinks: false,
     // The folder's own watch reports the file. Watching the file as well would follow it, were it a link.
     ignored: (path) => dirname(path) === channel.path,
   });
-  let events = 0;
+  let [events, countedAt] = [0, performance.now()];
   watcher.on('raw', (_event, path) => {
+    if (watcher.closed) return;
     if (basename(path ?? '') === channelFiles.committed) hint();
-    if (++events % EVENTS_BETWEEN_COUNTS === 0 && isCrowded(channel)) void watcher.close();
+    if (++events % EVENTS_BETWEEN_COUNTS !== 0) return;
+    const perSecond = (EVENTS_BETWEEN_COUNTS * 1000) / (performance.now() - countedAt);
+    countedAt = performance.now();
+    if (perSecond <= bounds.watchedEventsPerSecond && !isCrowded(channel)) return;
+    void watcher.close();
+    onFlood();
   });
   // A file made between the scan and the watch has no event.
   watcher.on('ready', hint);
   watcher.on('error', hint);
-  return { [Symbol.dispose]: () => void watcher.close() };
+  return () => void watcher.close();
 }
 
 function isCrowded(channel: Channel): boolean {

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { type FSWatcher, watch } from 'node:fs';
 import { bounds } from '../system/bounds.ts';
+import { onlyStandard } from '../system/descriptors.ts';
 import { tolerate } from '../system/errors.ts';
 import { exec, plainEnv } from '../system/exec.ts';
 import { replaceFile } from '../system/files.ts';
@@ -28,7 +29,7 @@ export class Runners implements Disposable {
   /** Starting a job that is already claimed does nothing. */
   start(folder: string, env: Record<string, string> = {}): void {
     // In a session of its own, it outlives the supervisor and any terminal.
-    const options = { env: { ...plainEnv(), ...env }, cwd: '/', detached: true, stdio: 'ignore' } as const;
+    const options = { env: { ...plainEnv(), ...env }, cwd: '/', detached: true, stdio: onlyStandard('ignore') };
     const child = spawn('/bin/sh', [this.#script, folder], options);
     const gone = () => {
       if (this.#children.has(folder)) this.#children.set(folder, false);

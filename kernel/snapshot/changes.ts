@@ -20,7 +20,7 @@ export async function changesBetween(
 ): Promise<Change[]> {
   const raw = await store.bytes(['diff-tree', '-z', '--no-renames', folders ? '-t' : '-r', from, to]);
   const entries = raw.toString('latin1').matchAll(/:(\d+) (\d+) \w+ (\w+) \w+\0([^\0]+)\0/g);
-  return [...entries].map(([, oldMode = '', mode = '', blob = '', path = '']) => ({ path, oldMode, mode, blob }));
+  return Array.from(entries, ([, oldMode = '', mode = '', blob = '', path = '']) => ({ path, oldMode, mode, blob }));
 }
 
 /** Input for `git update-index -z --index-info` that applies changes. */

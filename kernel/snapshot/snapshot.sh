@@ -1,14 +1,26 @@
 # Prints the id of a tree that holds every file in the working folder that git would not ignore.
 # It runs in a sandbox, since the folder is hostile. Arguments: patterns to leave out, as --exclude=...
-# Variables: GIT_DIR, GIT_INDEX_FILE, base (a tree), lists (a folder), max_bytes, max_files.
+# Variables: GIT_DIR, GIT_INDEX_FILE, base (a tree), lists (a folder), max_bytes, max_files, max_listing, max_path.
 #
 # `git add -A` will not do: it runs commands from a nested repository's configuration, and records such a
 # repository as a link without its files.
 set -e
 export GIT_WORK_TREE="$PWD"
 
+refuse_length() {
+  echo "a path is too long, or too deep: the limit is $max_path bytes" >&2
+  exit 1
+}
+
 list_new() {
-  git ls-files -z --others --exclude-standard "$@" >"$lists/new"
+  code=0
+  git ls-files -z --others --exclude-standard "$@" >"$lists/new" 2>"$lists/warnings" || code=$?
+  # Git skips a folder that is too deep to open, with a warning that it cuts off before the reason.
+  if [ -s "$lists/warnings" ]; then
+    [ "$(tr -c '\n' x <"$lists/warnings" | wc -L)" -le "$max_path" ] || refuse_length
+    cat "$lists/warnings" >&2
+  fi
+  return "$code"
 }
 
 survey() {
@@ -64,6 +76,7 @@ done
 
 cat "$lists/new" >>"$lists/changed"
 if [ -s "$lists/changed" ]; then
+  [ "$(tr -c '\0' x <"$lists/changed" | tr '\0' '\n' | wc -L)" -le "$max_path" ] || refuse_length
   # shellcheck disable=SC2046 # Splits into the total size, the word "total" and the number of lines.
   set -- $(du -bcl --files0-from="$lists/changed" 2>/dev/null | sed -n '$p;$=')
   if [ "$1" -gt "$max_bytes" ] || [ $(($3 - 1)) -gt "$max_files" ]; then
@@ -72,4 +85,10 @@ if [ -s "$lists/changed" ]; then
   fi
   git update-index -z --add --remove --replace --stdin <"$lists/changed"
 fi
-git write-tree
+tree=$(git write-tree)
+# Counted from the base, since a tree can grow a little at each snapshot.
+if [ "$tree" != "$base" ] && [ "$(git diff-tree -z -t --no-renames "$base" "$tree" | wc -c)" -gt "$max_listing" ]; then
+  echo "too many paths differ from the climb's first tree: their list may take $max_listing bytes" >&2
+  exit 1
+fi
+echo "$tree"

@@ -67,6 +67,8 @@ export class Snapshots {
       lists,
       max_bytes: String(Math.floor(this.#climb.config.compute.snapshot_mb * MEGABYTE)),
       max_files: String(bounds.snapshotFiles),
+      max_listing: String(bounds.snapshotListingBytes),
+      max_path: String(bounds.snapshotPathBytes),
     };
     const argv = [
       'sh',

@@ -3,16 +3,24 @@ export const bounds = {
   /** How often the facts are looked at when no hint comes. */
   pollMs: 1000,
   requestsPerTurn: 200,
+  /** The lists and objects, and all the values, in one request. */
+  requestContainers: 2000,
+  requestValues: 70_000,
   refusedTurns: 3,
   crashRetries: 3,
   gateRetries: 2,
   crashBackoffMs: 1000,
   /** Beyond this many entries the channel is polled, because a watcher lists the whole folder. */
   watchedEntries: 1000,
+  watchedEventsPerSecond: 200,
   snapshotMs: 10 * 60_000,
-  snapshotFiles: 200_000,
   knowledgeEntries: 500,
   lessonsPerClimb: 1000,
+  snapshotFiles: 50_000,
+  /** Git's list of how a snapshot differs from the base, which the supervisor holds: 100 bytes and a path each. */
+  snapshotListingBytes: 8 * 1024 * 1024,
+  /** Half of what the system takes, so that a path still works below another folder. */
+  snapshotPathBytes: 2048,
   historyEntries: 10_000,
   gitMs: 30 * 60_000,
   /** How long a runner may take beyond its steps' limits, copying trees included. */
@@ -20,6 +28,8 @@ export const bounds = {
   /** How long a claim may stay empty before its runner counts as dead. */
   claimMs: 10_000,
   artifactFiles: 10_000,
+  /** A path counts as one more file for each this many characters, since the supervisor holds them all. */
+  artifactPathCharacters: 200,
   artifactDepth: 32,
   tailBytes: 1500,
   heartbeatMs: 5000,

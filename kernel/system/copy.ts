@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { promisify } from 'node:util';
-import { MEGABYTE } from './bounds.ts';
+import { bounds, MEGABYTE } from './bounds.ts';
 import { type Name, orUnfit, type Pinned, splitPath, Unfit } from './pinned.ts';
 
 const read = promisify(fs.read);
@@ -60,6 +60,7 @@ async function copyEntry(copy: Copy, from: Pinned, parents: Name[], name: Name):
   const path = [...parents, name].join('/');
   try {
     if (allowance.files-- <= 0) throw new Unfit('was left out with all after it: too many files; pack them in one');
+    allowance.files = Math.max(0, allowance.files - Math.floor(path.length / bounds.artifactPathCharacters));
     if (!from.stat(name)?.isDirectory()) {
       copied.push({ path, ...(await copyFile(copy, from, parents, name)) });
       return;

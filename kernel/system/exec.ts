@@ -1,8 +1,9 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { accessSync, constants } from 'node:fs';
 import { isAbsolute, join, resolve } from 'node:path';
 import { oneLine } from '../../shared/text.ts';
 import { MEGABYTE } from './bounds.ts';
+import { onlyStandard } from './descriptors.ts';
 import { BelayError, codeOf, tolerate } from './errors.ts';
 import { statOf } from './files.ts';
 import { kill } from './processes.ts';
@@ -40,7 +41,12 @@ export function exec([program = '', ...args]: readonly string[], options: ExecOp
   const { timeoutMs, env = plainEnv(), cwd = '/', input, maxBytes = 32 * MEGABYTE, signal } = options;
   signal?.throwIfAborted();
   return new Promise((resolve, reject) => {
-    const child = spawn(program, args, { env: { ...env, ...markVariables() }, cwd, detached: true });
+    const child = spawn(program, args, {
+      env: { ...env, ...markVariables() },
+      cwd,
+      detached: true,
+      stdio: onlyStandard('pipe'),
+    }) as ChildProcessWithoutNullStreams;
     const stdout: Buffer[] = [];
     let [bytes, stderr, timedOut] = [0, '', false];
     const end = () => {
