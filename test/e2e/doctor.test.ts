@@ -1,0 +1,154 @@
+import { once } from 'node:events';
+import * as fs from 'node:fs';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { parse, stringify } from 'smol-toml';
+import { expect, test } from 'vitest';
+import { project, scratchFolder, writeFiles } from './harness.js';
+
+const program = (text) => ({ text, mode: 0o755 });
+const MEASURED = { metric: 'loss', direction: 'min' };
+const scope = { allow: ['README.md'] };
+
+async function examine(user, ...words) {
+  const { code, stdout } = await user.belay('doctor', '--json', ...words);
+  const { checks, ...rest } = JSON.parse(stdout);
+  return { code, ...rest, ...Object.fromEntries(checks.map((check) => [check.name, check])) };
+}
+
+const failure = (kind, words) => ({ state: 'failed', kind, message: expect.stringMatching(words) });
+
+test.concurrent('a sound project passes every check, and without its belay.toml the machine is still checked', async () => {
+  const user = project();
+  const { code, stdout } = await user.belay('doctor');
+  expect([code, stdout]).toEqual([0, expect.stringMatching(/Ready to climb/)]);
+  for (const name of ['git', 'sandbox', 'repository', 'configuration', 'programs', 'disk']) {
+    expect(stdout).toMatch(new RegExp(`^ok +${name} `, 'm'));
+  }
+  user.sh('rm belay.toml');
+  expect(await examine(user)).toMatchObject({
+    code: 2,
+    ok: false,
+    configuration: failure('usage', /belay init/),
+    programs: { state: 'skipped', message: 'needs configuration' },
+    ...{ git: { state: 'passed' }, sandbox: { state: 'passed' }, disk: { state: 'passed' } },
+  });
+  expect(fs.readdirSync(join(user.home, 'climbs'))).toEqual([]);
+});
+
+test.concurrent('doctor and run tell of every fault at once, each with its remedy', async () => {
+  const bin = scratchFolder();
+  writeFiles(bin, { bwrap: program('#!/bin/sh\necho "bwrap: setting up uid map: Permission denied" >&2; exit 1') });
+  const user = project({ env: { PATH: `${bin}:${process.env.PATH}` }, config: { budget: { launchs: 1 } } });
+  user.sh('rm -rf .git');
+  expect(await examine(user)).toMatchObject({
+    code: 1,
+    sandbox: failure('refused', /AppArmor/),
+    repository: failure('usage', /git init/),
+    configuration: failure('usage', /Did you mean launches/),
+  });
+  const stderr = expect.stringMatching(/AppArmor.*\n.*git init.*\n.*Did you mean launches/);
+  expect(await user.belay('run')).toEqual({ code: 1, stdout: '', stderr });
+});
+
+test.concurrent('an old git is a lasting cause, and a sandbox that is killed a passing one', async () => {
+  const bin = scratchFolder();
+  const user = project({ env: { PATH: `${bin}:${process.env.PATH}` } });
+  writeFiles(bin, { bwrap: program('#!/bin/sh\nkill -9 $$') });
+  expect(await examine(user)).toMatchObject({ code: 75, sandbox: failure('unavailable', /killed.*try again/) });
+  writeFiles(bin, { git: program('#!/bin/sh\necho git version 2.25.1') });
+  expect(await examine(user)).toMatchObject({ code: 1, git: failure('refused', /2\.25\.1.*2\.32/) });
+});
+
+test.concurrent('the mounts that doctor names for hidden programs, links and interpreters are enough', async () => {
+  const user = project({
+    files: { 'bench.sh': program('#!/usr/bin/env lang\necho loss: 1\n'), '.gitignore': '.venv\n' },
+    config: {
+      agent: { command: ['author'] },
+      setup: { command: 'FAST=1 linked --sync && fetch | cat' },
+      benchmark: { ...MEASURED, command: ['./bench.sh'], check: '.venv/bin/python -m pytest' },
+      sandbox: { mounts: ['~/links'] },
+      scope,
+    },
+  });
+  const script = program('#!/bin/sh\n');
+  const tools = { '.local/bin/author': script, '.local/bin/fetch': script, 'links/linked': { link: '../real/tool' } };
+  const language = { 'lang/bin/lang': { link: '/bin/sh' }, 'lang/lib/std': '' };
+  writeFiles(user.userHome, {
+    ...tools,
+    ...language,
+    'real/tool': script,
+    'py/bin/python': script,
+    'py/lib/os.py': '',
+  });
+  writeFiles(user.repo, { '.venv/bin/python': { link: join(user.userHome, 'py/bin/python') } });
+  user.env.PATH += ['.local/bin', 'links', 'lang/bin'].map((folder) => `:${join(user.userHome, folder)}`).join('');
+
+  const { code, programs } = await examine(user);
+  expect([code, ...programs.message.split('\n')]).toEqual([
+    1,
+    'agent.command: author is not in the sandbox. Add "~/.local/bin/author" to sandbox.mounts.',
+    expect.stringMatching(/^setup.command: linked needs .*target of a link.* Add "~\/real\/tool" to/),
+    expect.stringMatching(/^setup.command: fetch .* Add "~\/.local\/bin\/fetch" to/),
+    expect.stringMatching(/^benchmark.command: .* the interpreter lang.* Add "~\/lang" to/),
+    expect.stringMatching(/^benchmark.check: .* Add ".venv", "~\/py" to/),
+  ]);
+  const keys = parse(fs.readFileSync(join(user.repo, 'belay.toml'), 'utf8'));
+  keys.sandbox.mounts.push(...[...programs.message.matchAll(/"([^"]+)"/g)].map(([, path]) => path));
+  writeFiles(user.repo, { 'belay.toml': stringify(keys) });
+  expect((await user.run()).code).toBe(0);
+});
+
+test.concurrent('what the setup or the build will make is allowed for, and what nothing will make is not', async () => {
+  const user = project({
+    files: { 'README.md': '', 'plain.sh': 'true', 'dos.sh': program('#!/bin/sh\r\ntrue\r\n') },
+    config: {
+      agent: { command: '~/tools/author' },
+      setup: { command: ['./dos.sh'], keep: ['~/tools'] },
+      benchmark: {
+        ...MEASURED,
+        build: './plain.sh',
+        command: ['out/bench'],
+        check: 'no-such-checker || true',
+        score: { command: 'no-such-scorer', outputs: ['out'] },
+      },
+      scope,
+    },
+  });
+  expect((await examine(user)).programs.message.split('\n')).toEqual([
+    expect.stringMatching(/^setup.command: .*Windows line ends/),
+    expect.stringMatching(/^benchmark.build: .*chmod \+x plain.sh/),
+    expect.stringMatching(/^benchmark.score.command: no-such-scorer .*does not have it either/),
+  ]);
+});
+
+test.concurrent('a mount may neither hide committed files nor cover what the setup must write', async () => {
+  const config = { sandbox: { mounts: ['data', 'cache'] }, setup: { command: 'true', keep: ['cache/x'] } };
+  const user = project({ files: { 'data/.gitkeep': '' }, config });
+  user.sh('mkdir cache');
+  const mounts = failure('usage', /hide the committed data\/.gitkeep.*\n.*cannot write cache\/x/);
+  expect(await examine(user)).toMatchObject({ code: 2, mounts });
+});
+
+test.concurrent('a disk without room for the clones is refused', async () => {
+  const user = project();
+  const small = ['--dev-bind', '/', '/', '--size', String(2 ** 20), '--tmpfs', user.home];
+  const said = user.sh('mkdir "$BELAY_HOME"; bwrap "$@" doctor || echo "exit $?"', ...small, ...user.command);
+  expect(said).toMatch(/FAILED +disk +There is only 1 MiB free.*BELAY_HOME.*exit 1/s);
+});
+
+test.concurrent('a URL whose server is in trouble exits 75, and one whose server says no exits 1', async () => {
+  const user = project();
+  const server = createServer((request, response) => response.writeHead(Number(request.url.split('/')[1])).end());
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const { port } = server.address();
+  const codeOf = async (url) => (await examine(user, url, '--config', 'belay.toml')).code;
+  try {
+    expect(await codeOf(`http://127.0.0.1:${port}/404/x.git`)).toBe(1);
+    expect(await codeOf(`http://127.0.0.1:${port}/503/x.git`)).toBe(75);
+  } finally {
+    await once(server.close(), 'close');
+  }
+  expect(await codeOf(`http://127.0.0.1:${port}/404/x.git`)).toBe(75);
+  expect(await codeOf(`file://${user.root}/nothing`)).toBe(1);
+});

@@ -1,0 +1,173 @@
+import * as fs from 'node:fs';
+import { join } from 'node:path';
+import { parse, stringify } from 'smol-toml';
+import { expect, test } from 'vitest';
+import { findProgram } from '../../kernel/system/exec.ts';
+import { project, scripted, sleepOn, writeFiles } from './harness.js';
+
+const SYSTEM_PYTHON = '/usr/bin/python3';
+const PROGRAM = { text: '#!/bin/sh\n', mode: 0o755 };
+const AUTORESEARCH = {
+  '.gitignore': '.venv\n',
+  'program.md': 'LOOP FOREVER: edit train.py, `uv run train.py`, and git reset unless val_bpb fell.\n',
+  'pyproject.toml': '[project]\nname = "research"\nversion = "0"\n',
+};
+
+/** A project with no belay.toml, whose PATH is these folders below its home, and then the system's. */
+function fresh(files, folders = []) {
+  const user = project({ files });
+  user.sh('git rm -q belay.toml; git commit -qm Fresh');
+  user.env.PATH = [...folders.map((folder) => join(user.userHome, folder)), user.env.PATH].join(':');
+  const text = () => fs.readFileSync(join(user.repo, 'belay.toml'), 'utf8');
+  const init = async (...words) => {
+    const result = await user.belay('init', ...words);
+    expect(result.code, result.stderr).toBe(0);
+    return { ...parse(text()), said: result.stdout };
+  };
+  /** Climbs with a script for an author. A script has no cost, so the agent's cap goes with the agent. */
+  const climb = async (turns) => {
+    const {
+      budget: { usd, tokens, ...budget },
+      ...keys
+    } = parse(text());
+    writeFiles(user.repo, {
+      'belay.toml': stringify({ ...keys, budget, agent: { kind: 'command', command: scripted(turns) } }),
+    });
+    const ended = await user.run();
+    const status = await ended.status();
+    expect(status, ended.stdout).toMatchObject({ outcome: 'finished', baseline: expect.any(Number), warnings: [] });
+    return { ...ended, best: status.best };
+  };
+  return { ...user, text, init, climb };
+}
+
+/** A Python of the user's own, with its standard library, as pyenv or uv would install one. */
+function installPython(user, prefix) {
+  const copy = 'cp -al "$library" "$to/lib" 2>/dev/null || cp -af "$library" "$to/lib"';
+  const find = `library=$("$2" -c 'import os; print(os.path.dirname(os.__file__))')`;
+  user.sh(
+    `to=~/$1; mkdir -p "$to/bin" "$to/lib"; cp -L "$2" "$to/bin/python3"; ${find}; ${copy}`,
+    prefix,
+    SYSTEM_PYTHON,
+  );
+}
+
+function need(skip, program) {
+  if (findProgram(program)) return;
+  console.warn(`Skipped: ${program} is not installed.`);
+  skip(`${program} is not installed`);
+}
+
+test.concurrent('for karpathy’s layout, init writes the file that the manual shows', async () => {
+  const train = 'import torch\ncap = torch.cuda.get_device_capability()\nfa3 = get_kernel(repo).flash_attn_interface\n';
+  const user = fresh({ ...AUTORESEARCH, 'train.py': train, 'prepare.py': '', 'uv.lock': '' }, ['.local/bin']);
+  writeFiles(user.userHome, {
+    '.local/bin/uv': PROGRAM,
+    '.local/bin/claude': PROGRAM,
+    '.local/lib/x': '',
+    '.cache/autoresearch/x': '',
+  });
+  await user.init();
+  const page = fs.readFileSync(new URL('../../docs/first-climb.md', import.meta.url), 'utf8');
+  expect(user.text()).toBe(/```toml\n(.*?)```/s.exec(page)[1]);
+});
+
+test.concurrent('init caps codex by tokens, mounts cargo without its credentials, and overwrites only by force', async () => {
+  const user = fresh({ 'Cargo.toml': '', 'src/main.rs': '' }, ['.cargo/bin', 'bin']);
+  const cargo = { '.cargo/bin/rustup': PROGRAM, '.cargo/bin/cargo': { link: 'rustup' }, '.rustup/settings.toml': '' };
+  writeFiles(user.userHome, { ...cargo, '.cargo/credentials.toml': '', 'bin/codex': PROGRAM, 'bin/claude': PROGRAM });
+  user.env.OPENAI_API_KEY = 'dummy';
+  const { agent, budget, sandbox, said } = await user.init();
+  expect([agent.kind, Object.keys(budget), sandbox.mounts]).toEqual([
+    'codex',
+    ['tokens', 'hours'],
+    ['~/.cargo/bin', '~/.rustup'],
+  ]);
+  expect(said).toMatch(/project: cargo.*No benchmark was found/s);
+  expect(parse(user.text().replace(/^# (?=\[|\w+ = )/gm, '')).benchmark.build).toContain('cargo build');
+
+  writeFiles(user.repo, { 'belay.toml': '# Mine.\n' });
+  expect(await user.belay('init')).toMatchObject({ code: 2, stderr: expect.stringContaining('--force') });
+  expect(await user.belay('init', 'src', '--force')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('subfolder'),
+  });
+  expect(user.text()).toBe('# Mine.\n');
+  expect(await user.init('--force')).toHaveProperty('goal');
+});
+
+test.concurrent('a venv on an interpreter under the home folder, an editable install and ignored data all climb', async ({
+  skip,
+}) => {
+  need(skip, SYSTEM_PYTHON);
+  const bench = 'import sys, model, extra\nprint(model.WIDTH, open("data/set").read(), sys.base_prefix)\n';
+  const user = fresh({ '.gitignore': '.venv\ndata\n__pycache__\n', 'bench.py': bench, 'src/model.py': 'WIDTH = 1\n' });
+  installPython(user, '.pyenv/versions/3');
+  user.sh('~/.pyenv/versions/3/bin/python3 -m venv --without-pip .venv; mkdir data; printf rows >data/set');
+  user.sh('repo=$PWD; cd .venv/lib/*/site-packages; touch extra.py; echo "$repo/src" >__editable__.model.pth');
+  expect((await user.init()).sandbox).toEqual({
+    mounts: ['.venv', '~/.pyenv/versions/3', 'data'],
+    env: ['PYTHONPATH=/repo/src'],
+  });
+  const climb = await user.climb([
+    `echo 'WIDTH = 22' >src/model.py; ${sleepOn({ wide: '.venv/bin/python bench.py' })}`,
+    'git checkout .',
+  ]);
+  expect(climb.resultFile('1-wide')).toBe(`22 rows ${user.userHome}/.pyenv/versions/3\n`);
+});
+
+const WHEEL = `import zipfile
+with zipfile.ZipFile("extra-1-py3-none-any.whl", "w") as wheel:
+    wheel.writestr("extra.py", "SCALE = 0.5")
+    wheel.writestr("extra-1.dist-info/METADATA", "Metadata-Version: 2.1\\nName: extra\\nVersion: 1\\n")
+    wheel.writestr("extra-1.dist-info/WHEEL", "Wheel-Version: 1.0\\nRoot-Is-Purelib: true\\nTag: py3-none-any\\n")
+    wheel.writestr("extra-1.dist-info/RECORD", "")`;
+
+test.concurrent.for(['made by the setup', 'that is there already'])(
+  'a uv project climbs with an environment %s',
+  async (environment, { skip }) => {
+    need(skip, 'uv');
+    need(skip, SYSTEM_PYTHON);
+    const data = 'pathlib.Path.home() / ".cache/autoresearch"';
+    const sources = '[tool.uv]\nno-index = true\n[tool.uv.sources]\nextra = { path = "extra-1-py3-none-any.whl" }\n';
+    const user = fresh({
+      ...AUTORESEARCH,
+      'pyproject.toml': `${AUTORESEARCH['pyproject.toml']}dependencies = ["extra"]\n${sources}`,
+      'prepare.py': `import pathlib\ndata = ${data}\ndata.mkdir(parents=True)\n(data / "set").write_text("4")\n`,
+      'train.py': `import extra, pathlib\nDEPTH = 1\nprint("val_bpb:", int((${data} / "set").read_text()) * extra.SCALE / DEPTH)\n`,
+    });
+    user.sh('"$1" -c "$2"; git add .; git commit -qm Wheel', SYSTEM_PYTHON, WHEEL);
+    if (environment === 'that is there already') {
+      installPython(user, '.local/share/uv/python/3');
+      user.sh(
+        'uv sync --offline -p ~/.local/share/uv/python/3/bin/python3; .venv/bin/python prepare.py; git add .; git commit -qm Lock',
+      );
+    }
+    expect('setup' in (await user.init())).toBe(environment === 'made by the setup');
+    const climb = await user.climb([
+      `sed -i 's/DEPTH = 1/DEPTH = 2/' train.py; ${sleepOn({ deep: 'uv run train.py' })}`,
+    ]);
+    expect([climb.resultFile('1-deep'), climb.best]).toEqual(['val_bpb: 1.0\n', 1]);
+    expect(user.git('show', 'belay/c:train.py')).toContain('DEPTH = 2');
+  },
+);
+
+test.concurrent('a Node project climbs with the packages that its setup installed', async () => {
+  const manifest = {
+    scripts: { bench: 'node speed.js', test: 'node speed.js' },
+    dependencies: { extra: 'file:extra.tgz' },
+  };
+  const user = fresh({
+    // Nothing here needs a registry, so npm is kept from asking one.
+    '.npmrc': 'offline=true\naudit=false\nupdate-notifier=false\n',
+    'package.json': JSON.stringify(manifest),
+    'speed.js': 'console.log(require("extra"))',
+    'package/package.json': '{"name": "extra", "version": "1.0.0"}',
+    'package/index.js': 'module.exports = "installed"',
+  });
+  user.sh('tar czf extra.tgz package; rm -r package; git add -A; git commit -qm Pack');
+  const { benchmark, scope } = await user.init();
+  expect([benchmark.check, scope.deny]).toEqual(['npm test', ['speed.js', 'package.json']]);
+  const climb = await user.climb([sleepOn({ look: benchmark.command })]);
+  expect(climb.resultFile('1-look')).toBe('installed\n');
+});
