@@ -30,6 +30,7 @@ function parseToml(text: string, file: string): unknown {
 }
 
 function syntaxHint(line: string): string {
+  if (/^\s*(```|~~~)/.test(line)) return 'Remove the Markdown fence around the text.';
   if (/[“”‘’]/.test(line)) return 'Use straight quotes (") in place of the curly ones.';
   if (/[^\S \t]/.test(line)) return 'The line holds a special space; type its spaces again.';
   if (/=\s*\d+,\d/.test(line)) return 'Write numbers with a decimal point and without commas.';
@@ -39,6 +40,7 @@ function syntaxHint(line: string): string {
 
 function describe(path: string[], message: string): string {
   const key = oneLine(path.join('.'));
+  if (key === 'agent' && message === 'is required') return 'agent is required: add [agent] with kind = "claude".';
   if (!message.startsWith(UNKNOWN_KEY)) return `${key} ${message}.`;
   const known = message.slice(UNKNOWN_KEY.length).split(', ');
   const typed = (path.at(-1) ?? '').toLowerCase();

@@ -1,5 +1,6 @@
 // The preflight's table. A new check is a new row.
-import { unsetVariables } from '../config/variables.ts';
+import { findCredential } from '../agents/credentials.ts';
+import { splitLiterals, unsetVariables } from '../config/variables.ts';
 import { checkBenchmark } from './benchmark.ts';
 import { checkDisk } from './disk.ts';
 import type { Facts } from './facts.ts';
@@ -53,6 +54,14 @@ export const CHECKS: Check[] = [
         summary: benchmark ? `${benchmark.metric} (${benchmark.direction})` : 'none: no gain is measured',
         warnings,
       };
+    },
+  },
+  {
+    name: 'key',
+    async run(facts) {
+      const config = await facts.config();
+      const credential = findCredential(config.agent, splitLiterals(config).literals.agent ?? {});
+      return credential && { summary: `from ${credential.source}; not tried until the first turn` };
     },
   },
   { name: 'agent', run: (facts) => facts.agent() },

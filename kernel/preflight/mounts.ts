@@ -11,7 +11,11 @@ import { type CommittedFile, SUBMODULE_MODE } from './repository.ts';
 export async function checkGrants(facts: Facts): Promise<Passed> {
   const { sandbox, setup, repo_mounts: inRepository = [] } = await facts.config();
   await facts.mounts();
-  const files = inRepository.length > 0 ? await facts.files() : [];
+  const committed = inRepository.length > 0 ? await facts.files() : [];
+  // A mount can cover a submodule's empty folder. With no sandbox, a link would have to replace it.
+  const isCovered = ({ mode, path }: CommittedFile) =>
+    mode === SUBMODULE_MODE && sandbox.kind !== 'none' && inRepository.some((mount) => mount.path === path);
+  const files = committed.filter((file) => !isCovered(file));
   const covered = (setup?.keep ?? []).flatMap((kept) =>
     [...sandbox.mounts, ...inRepository.map(({ path }) => path)]
       .filter((mount) => mount !== '~' && isWithin(kept, mount.replace(/\/+$/, '')))
@@ -36,7 +40,7 @@ function clash(path: string, files: CommittedFile[]): string | undefined {
   if (isWithin(path, '.git') || isWithin(path, CHANNEL))
     return `${path} cannot be mounted into the repository. Drop it.`;
   const file = files.find((file) => isWithin(file.path, path) || isWithin(path, file.path));
-  if (!file || (file.mode === SUBMODULE_MODE && file.path === path)) return undefined;
+  if (!file) return undefined;
   const remedy = 'Mount only what git does not track, or write the absolute path, which puts nothing under /repo.';
   return `The mount ${path} would hide the committed ${file.path}. ${remedy}`;
 }

@@ -43,14 +43,14 @@ export async function preflight(options: PreflightOptions, home: string): Promis
 
 export async function diagnose(facts: Facts): Promise<Diagnosis> {
   const outcomes = await Promise.allSettled(CHECKS.map(({ run }) => run(facts)));
-  const errors = outcomes.map((outcome) => (outcome.status === 'rejected' ? outcome.reason : undefined));
+  const faults = outcomes.map((outcome) => (outcome.status === 'rejected' ? messageOf(outcome.reason) : undefined));
   const checks = outcomes.flatMap((outcome, row): CheckResult[] => {
     const plain = { name: CHECKS[row]?.name ?? '', kind: null, warnings: [] };
     if (outcome.status === 'fulfilled') {
       const { summary, warnings = [] } = outcome.value ?? {};
       return summary === undefined ? [] : [{ ...plain, state: 'passed', message: summary, warnings }];
     }
-    const first = errors.indexOf(outcome.reason);
+    const first = faults.indexOf(faults[row]);
     if (first < row) return [{ ...plain, state: 'skipped', message: `needs ${CHECKS[first]?.name}` }];
     return [{ ...plain, state: 'failed', message: messageOf(outcome.reason), kind: kindOf(outcome.reason) }];
   });

@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Origin } from '../climb/events.ts';
 import { branchOf } from '../climb/state.ts';
@@ -64,4 +64,12 @@ export async function makeWorkspace(
     cwd: paths.workspace,
   });
   await git.bytes(['remote', 'remove', 'origin']);
+  if (existsSync(join(paths.workspace, '.gitmodules'))) await overlookSubmodules(git, paths.workspace);
+}
+
+/** A mounted submodule's `.git` points out of the sandbox, and `git status` would die of it. */
+async function overlookSubmodules(git: Git, cwd: string): Promise<void> {
+  const folders = await git.text(['ls-tree', '-r', '-d', '-z', 'HEAD']);
+  const input = [...folders.matchAll(/(?:^|\0)160000 [^\t]+\t([^\0]+)/g)].map(([, path]) => `${path}\0`).join('');
+  await git.bytes(['update-index', '--skip-worktree', '-z', '--stdin'], { cwd, input });
 }

@@ -152,3 +152,9 @@ test.concurrent('a URL whose server is in trouble exits 75, and one whose server
   expect(await codeOf(`http://127.0.0.1:${port}/404/x.git`)).toBe(75);
   expect(await codeOf(`file://${user.root}/nothing`)).toBe(1);
 });
+
+test.concurrent('a missing agent and its missing key are two faults', async () => {
+  const user = project({ config: { agent: { kind: 'codex', command: ['/no/such/codex'] } } });
+  const agent = failure('refused', /npm install/);
+  expect(await examine(user)).toMatchObject({ code: 1, agent, key: failure('refused', /OPENAI_API_KEY is not set/) });
+});

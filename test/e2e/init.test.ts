@@ -2,6 +2,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { parse, stringify } from 'smol-toml';
 import { expect, test } from 'vitest';
+import { loadConfig } from '../../kernel/config/load.ts';
 import { findProgram } from '../../kernel/system/exec.ts';
 import { project, scripted, sleepOn, writeFiles } from './harness.js';
 
@@ -68,6 +69,7 @@ test.concurrent('for karpathy’s layout, init writes the file that the manual s
     '.cache/autoresearch/x': '',
   });
   await user.init();
+  expect(loadConfig(join(user.repo, 'belay.toml')).budget.usd).toBeGreaterThan(0);
   const page = fs.readFileSync(new URL('../../docs/first-climb.md', import.meta.url), 'utf8');
   expect(user.text()).toBe(/```toml\n(.*?)```/s.exec(page)[1]);
 });

@@ -51,6 +51,8 @@ test.for([
   ['no goal', AGENT, /no goal/],
   ['two goals', `goal_file = "x"\n${LEAST}`, /both/],
   ['no command', 'goal = "x"\n[agent]\nkind = "command"', /agent\.command is required/],
+  ['a Markdown fence', `\`\`\`toml\n${LEAST}\`\`\``, /:1:.*Remove the Markdown fence/],
+  ['an empty file', '', /add \[agent\] with kind/],
   ['curly quotes', 'goal = “x”', /:1:.*straight/],
 ])('%s is bad usage, with the cause', ([, text, message]) => {
   expect(() => load(text)).toThrow(expect.objectContaining({ kind: 'usage', message: expect.stringMatching(message) }));
