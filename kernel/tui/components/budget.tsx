@@ -4,7 +4,7 @@ import { GUTTER } from '../model/layout.ts';
 import { pad, type Spans, span, widthOf } from '../text/spans.ts';
 import { Heading, Lines } from './line.tsx';
 
-const LEGEND = [span(' ▇', 'accent'), span(' used', 'faint'), span(' ▒', 'second'), span(' reserved ░ held', 'faint')];
+const LEGEND = [span(' ■', 'accent'), span(' used', 'faint'), span(' □', 'second'), span(' reserved ░ held', 'faint')];
 
 export function Budget({ budget, width, columns }: Readonly<{ budget: BudgetModel; width: number; columns: number }>) {
   const { meters, forecast } = budget;
@@ -44,8 +44,8 @@ function bar({ shares, low }: MeterModel, cells: number): Spans {
   const reserved = sized(shares.reserved, cells - used);
   const held = sized(shares.held, cells - used - reserved);
   return [
-    span('▇'.repeat(used), low ? 'warn' : 'accent'),
-    span('▒'.repeat(reserved), 'second'),
+    span('■'.repeat(used), low ? 'warn' : 'accent'),
+    span('□'.repeat(reserved), 'second'),
     span('·'.repeat(cells - used - reserved - held) + '░'.repeat(held), 'faint'),
   ];
 }

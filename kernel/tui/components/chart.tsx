@@ -8,13 +8,13 @@ import { Heading, Lines } from './line.tsx';
 const LEGEND = [span('  ●', 'good'), span(' accepted  ', 'faint'), span('×', 'bad'), span(' rejected', 'faint')];
 
 export function Chart({ chart, width, height }: Readonly<{ chart: ChartModel; width: number; height: number }>) {
-  const { baseline, points, progress } = chart;
+  const { baseline, points, direction, progress } = chart;
   const lines = useMemo(
     () =>
       baseline === null
         ? [[span('The baseline is not measured yet.', 'faint')]]
-        : plot(baseline, points, width, height),
-    [baseline, points, width, height],
+        : plot({ baseline, points, direction }, width, height),
+    [baseline, points, direction, width, height],
   );
   const title = clip([span(chart.title, 'strong')], width - widthOf(progress) - 3);
   const roomy = widthOf([...title, ...LEGEND, ...progress]) + 4 < width;

@@ -13,6 +13,7 @@ export interface Point {
 
 export interface ChartModel {
   title: string;
+  direction: 'min' | 'max';
   progress: Spans;
   baseline: number | null;
   points: readonly Point[];
@@ -22,14 +23,17 @@ export function pointOf({ verdict, against }: Submit): Point[] {
   if (!verdict?.estimate || verdict.verdict === 'error') return [];
   const { candidate: value, best } = verdict.estimate;
   const accepted = verdict.verdict === 'accepted';
-  return [{ value, accepted, best: accepted ? value : (against.value ?? best) }];
+  if (accepted) return [{ value, accepted, best: value }];
+  // Its seeds were not those of the line, so it is placed by how it did against best on its own seeds.
+  const line = against.value ?? best;
+  return [{ value: line + value - best, accepted, best: line }];
 }
 
 export function chartModel(status: Status, points: readonly Point[]): ChartModel | null {
   const { metric, baseline } = status;
   if (!metric) return null;
   const title = `${metric.name} ${metric.direction === 'min' ? '↓' : '↑'}`;
-  return { title, progress: progressOf(status), baseline, points };
+  return { title, direction: metric.direction, progress: progressOf(status), baseline, points };
 }
 
 export function progressOf({ metric, baseline, best }: Status): Spans {

@@ -16,12 +16,18 @@ export interface GateModel {
 }
 
 /** The chosen submit; else what the gate is at; else the last thing that it did. */
-export function gateModel(climb: Climb, live: boolean, chosen: Submit | undefined): GateModel {
+export function gateModel(
+  climb: Climb,
+  live: boolean,
+  chosen: Submit | undefined,
+  ofFinal: readonly Pair[],
+): GateModel {
   const { trial, final, submits } = climb.gate;
   if (trial && (!chosen || chosen.verdict === null)) return trialModel(climb, trial, live);
   if (final && !chosen) {
     const state = [final.confirmed ? span('confirmed', 'good') : span('not confirmed', 'warn')];
-    return { subject: 'final', state, pairs: [], words: span(oneLine(final.reason, 1000)) };
+    const pairs = ofFinal.map((pair, index) => pairLine(climb, pair, index));
+    return { subject: 'final', state, pairs, words: span(oneLine(final.reason, 1000)) };
   }
   const submit = chosen ?? submits.at(-1);
   if (!submit) return { subject: '', state: [], pairs: [], words: span('Nothing was submitted yet.', 'faint') };

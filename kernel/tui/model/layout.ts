@@ -53,6 +53,6 @@ export function layoutOf({ columns, rows }: Size, { noticeCells, meters, chart, 
   const sections = [Math.ceil(meters / parts.meterColumns), parts.wordsRows + parts.warningRows, 0];
   const left = sections.reduce((rest, height) => rest - height - 1 - parts.gap, rows - header);
   const shared = left - 1 - parts.gap;
-  const chartRows = chart && shared >= 8 ? Math.min(18, Math.floor(shared / 2)) : 0;
+  const chartRows = chart && shared >= 6 ? Math.min(18, Math.floor(shared / 2)) : 0;
   return { ...parts, chartRows, listRows: Math.max(0, chartRows ? shared - chartRows : left) };
 }

@@ -4,9 +4,16 @@ import type { Point } from './chart.ts';
 
 const WIDEST_STEP = 16;
 
+interface Series {
+  baseline: number;
+  points: readonly Point[];
+  direction: 'min' | 'max';
+}
+
 /** Best as a line from the baseline, with a mark for each submit in order. */
-export function plot(baseline: number, points: readonly Point[], width: number, height: number): Spans[] {
-  const { low, high } = scaleOf(baseline, points);
+export function plot(series: Series, width: number, height: number): Spans[] {
+  const { baseline, points } = series;
+  const { low, high } = scaleOf(series);
   const rowOf = (value: number) => Math.round(((high - value) / (high - low)) * (height - 1));
   const labels = labelsOf(low, high, height);
   const margin = Math.max(...labels.map(({ length }) => length));
@@ -37,7 +44,7 @@ export function plot(baseline: number, points: readonly Point[], width: number, 
 }
 
 /** One wild submit must not flatten the climb: rejected ones widen the scale only so far. */
-function scaleOf(baseline: number, points: readonly Point[]) {
+function scaleOf({ baseline, points, direction }: Series) {
   const range = (values: number[]) => ({
     low: values.reduce((a, b) => Math.min(a, b), baseline),
     high: values.reduce((a, b) => Math.max(a, b), baseline),
@@ -47,7 +54,7 @@ function scaleOf(baseline: number, points: readonly Point[]) {
   const near = points.filter(({ value }) => value >= line.low - reach && value <= line.high + reach);
   const { low, high } = range([line.low, line.high, ...near.map(({ value }) => value)]);
   const room = low === high ? Math.abs(low) / 100 || 1 : 0;
-  return { low: low - room, high: high + room };
+  return direction === 'min' ? { low: low - room, high } : { low, high: high + room };
 }
 
 function labelsOf(low: number, high: number, height: number): string[] {

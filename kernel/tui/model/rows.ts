@@ -1,17 +1,17 @@
 // A job, a submit, a turn and a climb, each as the cells of a row.
 import type { JobState } from '../../../shared/channel.ts';
-import { count, duration, figure, oneLine } from '../../../shared/text.ts';
+import { duration, figure, oneLine } from '../../../shared/text.ts';
 import type { Damaged } from '../../api/status.ts';
 import type { Submit } from '../../climb/gate-state.ts';
 import type { Job, Run } from '../../climb/state.ts';
 import type { JobStatus, Status } from '../../report/status.ts';
-import { elapsed, roughly } from '../text/figures.ts';
+import { elapsed, improvement, roughly } from '../text/figures.ts';
 import { type Span, type Spans, span, type Tone } from '../text/spans.ts';
 import { progressOf } from './chart.ts';
 import { VERDICT_TONES } from './gate.ts';
 import { stateLabel } from './state.ts';
 
-const GAUGE_CELLS = 8;
+const GAUGE_CELLS = 6;
 
 const JOB_MARKS: Record<JobState, [string, Tone]> = {
   queued: ['○', 'faint'],
@@ -37,20 +37,19 @@ export function jobRow(job: Job, status: JobStatus | undefined, now: number): Sp
   const cause = status?.cause ?? result?.cause ?? (result?.exitCode ? `exit code ${result.exitCode}` : job.cancelled);
   const why = spec.kind === 'launch' ? spec.launch.why : spec.kind === 'gate' ? `the gate's ${spec.work.task}` : '';
   const notes = [
-    ...(job.state === 'running' ? gauge(ranMs / limitMs) : []),
-    span(result?.metric === undefined ? '' : `${figure(result.metric, 5)}  `, 'strong'),
     span(cause ? `${oneLine(cause)}  ` : '', 'warn'),
     span(oneLine((result?.metric === undefined && result?.lastLine) || why || ''), 'faint'),
   ];
-  return [[span(id)], [jobLabel(job)], [span(time), span(`/${roughly(limitMs)}`, 'faint')], notes];
+  const metric = span(result?.metric === undefined ? '' : figure(result.metric, 5), 'strong');
+  const middle = job.state === 'running' ? gauge(ranMs / limitMs) : [metric];
+  // The tasks of a sweep differ only at the end of their ids.
+  const name = id.length > 26 ? `${id.slice(0, 16)}…${id.slice(-9)}` : id;
+  return [[span(name)], [jobLabel(job)], [span(time), span(`/${roughly(limitMs)}`, 'faint')], middle, notes];
 }
 
 function gauge(share: number): Spans {
   const full = Math.round(Math.max(0, share) * GAUGE_CELLS);
-  return [
-    span('━'.repeat(full), share > 0.85 ? 'warn' : 'accent'),
-    span(`${'┄'.repeat(GAUGE_CELLS - full)}  `, 'faint'),
-  ];
+  return [span('━'.repeat(full), share > 0.85 ? 'warn' : 'accent'), span('┄'.repeat(GAUGE_CELLS - full), 'faint')];
 }
 
 export function submitLabel({ verdict }: Submit, live: boolean): Span {
@@ -59,13 +58,14 @@ export function submitLabel({ verdict }: Submit, live: boolean): Span {
   return span(`${mark} ${verdict.verdict}`, VERDICT_TONES[verdict.verdict]);
 }
 
-export function submitRow(submit: Submit, live: boolean): Spans[] {
+export function submitRow(submit: Submit, live: boolean, direction: 'min' | 'max'): Spans[] {
   const estimate = submit.verdict?.estimate;
+  const gain = estimate && improvement(estimate.best, estimate.candidate, direction);
   return [
     [span(`submit ${submit.number}`)],
     [submitLabel(submit, live)],
     [span(estimate ? figure(estimate.candidate, 5) : '', 'strong')],
-    [span(count(submit.pairs.length, 'pair'), 'faint')],
+    gain ? [span(gain.text, 'faint')] : [],
     [span(oneLine(submit.message))],
   ];
 }

@@ -17,7 +17,8 @@ const ENDINGS = {
 export interface HeaderModel {
   id: string;
   state: Spans;
-  supervisor: Spans;
+  /** At the right of the state. */
+  aside: Spans;
   goal: string;
   /** Why nothing moves, if that needs saying. */
   notice: Span | null;
@@ -37,11 +38,11 @@ export function stateLabel(status: Status): Span {
 export function headerModel(status: Status & { waiting_for?: string | null }, now: number): HeaderModel {
   const { id, outcome, supervisor, reason, waiting_for } = status;
   const since = elapsed(now - Date.parse(status.state_since));
-  const common = { id, goal: oneLine(status.goal, 400), supervisor: [] };
+  const common = { id, goal: oneLine(status.goal, 400), aside: [] };
   if (outcome) {
-    const next = outcome === 'finished' ? '' : ` Go on with: belay resume ${id}`;
-    const notice = span(`Ended: ${oneLine(reason ?? outcome, 400).replace(/\.$/, '')}.${next}`, ENDINGS[outcome][1]);
-    return { ...common, state: [stateLabel(status), span(` ${since} ago`, 'faint')], notice };
+    const aside = outcome === 'finished' ? [] : [span('go on with ', 'faint'), span(`belay resume ${id}`)];
+    const notice = span(`Ended: ${oneLine(reason ?? outcome, 400)}`, ENDINGS[outcome][1]);
+    return { ...common, state: [stateLabel(status), span(` ${since} ago`, 'faint')], aside, notice };
   }
   if (!supervisor.alive) {
     const notice = span(`The supervisor is dead. Go on with: belay resume ${id}`, 'bad');
@@ -51,7 +52,7 @@ export function headerModel(status: Status & { waiting_for?: string | null }, no
   return {
     ...common,
     state: [span(`● ${status.state}`, 'accent'), span(` for ${since}${waiting}`)],
-    supervisor: [span('supervisor ', 'faint'), span('alive', 'good')],
+    aside: [span('supervisor ', 'faint'), span('alive', 'good')],
     notice: waiting_for ? span(`Waiting for ${oneLine(waiting_for, 400)}`, 'warn') : null,
   };
 }

@@ -36,7 +36,7 @@ export class ClimbPage implements Page {
   }
 
   model(size: Size, now: number): ClimbModel {
-    const { view, points, lifeAt } = this.#tracker;
+    const { view, points, lifeAt, finalPairs } = this.#tracker;
     const { climb, isLive } = view;
     const { submits } = this.#lists;
     const status = view.glance(now);
@@ -56,7 +56,7 @@ export class ClimbPage implements Page {
     return {
       kind: 'climb',
       ...{ layout, header, budget, chart },
-      gate: gateModel(climb, isLive, this.#focus === submits ? submits.cursor.selected : undefined),
+      gate: gateModel(climb, isLive, this.#focus === submits ? submits.cursor.selected : undefined, finalPairs),
       lists: this.#tabs.map((list) => list.model(this.#heightOf(list, layout), list === this.#focus, now)),
       author: authorModel(status, isLive && climb.author.live !== null, lifeAt, now),
       warnings: warnings

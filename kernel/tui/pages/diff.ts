@@ -19,7 +19,7 @@ const TONES: Record<string, Tone> = { '+': 'good', '-': 'bad', '@': 'accent', d:
 export class DiffPage implements Page {
   readonly #tracker: Tracker;
   readonly #submit: Submit;
-  readonly #scroll = new Scroll({ from: 'start' });
+  readonly #scroll = new Scroll({ from: 'start', words: true });
   #arrived: Span[] | undefined = [span('Reading the diff…', 'faint')];
 
   constructor(tracker: Tracker, submit: Submit) {

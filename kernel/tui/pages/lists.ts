@@ -48,7 +48,8 @@ export function listsOf(tracker: Tracker) {
     cursor: new Cursor(() => newestOnTop(view.climb.gate.submits)),
     summary: () =>
       tally([view.climb.gate.submits.length, 'submitted', 'plain'], [tracker.accepted, 'accepted', 'good']),
-    rows: (shown) => shown.map((submit) => submitRow(submit, view.isLive)),
+    rows: (shown) =>
+      shown.map((submit) => submitRow(submit, view.isLive, view.climb.config.benchmark?.direction ?? 'min')),
     page: (submit) => new DiffPage(tracker, submit),
   });
   const turns = list({

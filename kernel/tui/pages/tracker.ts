@@ -2,6 +2,7 @@ import { ClimbView } from '../../api/view.ts';
 import { answerTo } from '../../climb/answers.ts';
 import type { Event } from '../../climb/events.ts';
 import type { Job } from '../../climb/state.ts';
+import type { Pair } from '../../climb/statistics.ts';
 import { Log, MAIN, STREAMS } from '../../compute/logs.ts';
 import { type Point, pointOf } from '../model/chart.ts';
 
@@ -18,6 +19,8 @@ export class Tracker {
   points: readonly Point[] = [];
   /** When the author last printed or asked for anything. */
   lifeAt: number | null = null;
+  /** The final measurement's pairs, which the fold does not keep. */
+  finalPairs: readonly Pair[] = [];
   #verdicts = 0;
   #tokens = 0;
   #live = false;
@@ -44,7 +47,8 @@ export class Tracker {
   }
 
   #take(event: Event): void {
-    const { jobs, used, author } = this.view.climb;
+    const { jobs, used, author, gate } = this.view.climb;
+    if (gate.trial?.purpose.kind === 'final') this.finalPairs = gate.trial.pairs;
     const usedModel = author.live !== null && used.tokens !== this.#tokens;
     this.#tokens = used.tokens;
     if (event.type === 'turn-started' || usedModel || answerTo(event)) this.#showedLife(event.at);

@@ -1,0 +1,128 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { awaitSignal, project, scratchFolder, sleepOn, writeFiles } from '../../e2e/harness.js';
+import { terminal } from './terminal.js';
+
+const HOSTILE = String.raw`printf '\033]0;stolen\007\033[2J\033[?1049l\302\23331m日本語 begins\n'`;
+const napping = () => project({ signals: true, turns: [sleepOn({ nap: awaitSignal('go') })] });
+
+test.concurrent('run shows a whole climb, with its output and diff, and closes with a summary', async () => {
+  const scratch = project({
+    signals: true,
+    files: { 'loss.txt': 'loss: 4\n' },
+    config: {
+      benchmark: { command: 'cat loss.txt', metric: 'loss', direction: 'min' },
+      scope: { allow: ['loss.txt'] },
+    },
+    turns: [
+      `echo 'loss: 3' >loss.txt; ${sleepOn({}, { submit: { message: 'Lower it' } })}`,
+      `echo 'on to the wide job'; ${sleepOn({ wide: `${HOSTILE}; ${awaitSignal('more')}; echo and goes on; ${awaitSignal('go')}` })}`,
+    ],
+  });
+  const tui = terminal(scratch, ['run', '--id', 'c'], { variables: { CI: 'true' } });
+  await tui.shows(/❯ 2-wide +● running +\d+s\/2m/);
+  const screen = await tui.shows('on to the wide job');
+  expect(screen).toMatch(/● asleep for \d+s, waiting on jobs +supervisor alive/);
+  expect(screen).toMatch(/best 3 25% better +Gate submit 1 ─+ accepted/);
+  expect(screen.split('\n')[23]).toContain('q leave');
+
+  tui.press('Enter');
+  await tui.shows('日本語 begins');
+  scratch.signal('more');
+  await tui.shows('and goes on');
+  tui.press('Escape');
+  await tui.shows('Budget');
+  tui.press('d');
+  await tui.shows('-loss: 4\n+loss: 3');
+  tui.press('Escape');
+  await tui.shows('Budget');
+
+  tui.resize(200, 60);
+  expect((await tui.shows(/Jobs ─+ 1 running +Submits ─/)).split('\n')[59]).toContain('q leave');
+  tui.resize(80, 24);
+  expect((await tui.shows('Jobs · Submits · Turns')).match(/Budget/g)).toHaveLength(1);
+
+  scratch.signal('go');
+  expect(await tui.exits(0)).toMatch(/climb c ended, finished.*\n +loss: baseline 4, best 3 \(25% better\)/);
+  for (const sequence of ['stolen', '\x1b[2J', '\x1b[3J', '\u009b']) expect(tui.received()).not.toContain(sequence);
+  expect(tui.received().split('\x1b[?1049l')).toHaveLength(2);
+});
+
+test.concurrent('leaving stops nothing, and several may watch a supervisor die and the climb be stopped', async () => {
+  const scratch = napping();
+  const run = terminal(scratch, ['run', '--id', 'c']);
+  await run.shows('● running');
+  run.press('C-c');
+  await run.shows('Stop the climb, or leave it running?');
+  run.press('q');
+  expect(await run.exits(3)).toContain('belay watch c');
+
+  const [all, one] = [
+    terminal(scratch, ['watch']),
+    terminal(scratch, ['watch', 'c'], { variables: { NO_COLOR: '1' } }),
+  ];
+  await all.shows('1 running of 1 climb');
+  await one.shows('supervisor alive');
+  const { supervisor } = await scratch.climb().status();
+  process.kill(supervisor.pid, 'SIGKILL');
+  await all.shows('0 running, 1 dead of 1 climb');
+  expect(await one.shows('DEAD')).toContain('belay resume c');
+  expect(all.received()).toMatch(/\[3\d[;m]/);
+  expect(one.received()).not.toMatch(/[[;]3\d(;\d+)*m/);
+
+  all.press('Enter');
+  await all.shows('DEAD');
+  all.press('s');
+  await all.shows('Stop c?');
+  all.press('y');
+  await one.shows('■ stopped');
+  one.press('q');
+  expect(await one.exits(0)).toContain('climb c ended, stopped');
+  process.kill(all.pid(), 'SIGTERM');
+  await all.exits(143);
+});
+
+test.concurrent('with --foreground, leaving says that it would end the climb, and NODE_ENV reaches no job', async () => {
+  const scratch = project({
+    signals: true,
+    env: { NODE_ENV: 'mine' },
+    config: { sandbox: { env: ['NODE_ENV'] } },
+    turns: [sleepOn({ nap: `echo "NODE_ENV is $NODE_ENV"; ${awaitSignal('go')}` })],
+  });
+  const tui = terminal(scratch, ['run', '--id', 'c', '--foreground']);
+  await tui.shows('1-nap');
+  tui.press('Enter');
+  await tui.shows('NODE_ENV is mine');
+  tui.press('q');
+  await tui.shows('leaving cannot leave the climb running');
+  tui.press('s');
+  expect(await tui.exits(0)).toContain('climb c ended, stopped');
+});
+
+test.concurrent('only a command that draws loads Ink, and then with the production build of React', async () => {
+  const folder = scratchFolder();
+  const loaded = () => readFileSync(join(folder, 'loaded'), 'utf8');
+  // Ink is an ES module, but it cannot load without React's CommonJS files.
+  const spy = `const ran = () => Object.keys(require.cache).filter((file) => require.cache[file].loaded).join(' ');
+process.on('exit', () => require('fs').appendFileSync(__dirname + '/loaded', ran()));`;
+  writeFiles(folder, { 'spy.cjs': spy });
+  const scratch = project({ env: { NODE_OPTIONS: `--require ${join(folder, 'spy.cjs')}` } });
+  await scratch.run();
+  expect(await scratch.belay('watch', 'c')).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('climb c ended'),
+  });
+  expect((await scratch.belay('watch')).stdout).toMatch(/^c +finished/m);
+  await terminal(scratch, ['status', 'c']).exits(0);
+  expect(await terminal(scratch, ['watch', 'missing']).exits(2)).toContain('There is no climb');
+  expect(loaded()).toContain('commander');
+  expect(loaded()).not.toContain('react');
+
+  const tui = terminal(scratch, ['watch', 'c']);
+  await tui.shows('✓ finished');
+  tui.press('C-c');
+  await tui.exits(0);
+  expect(loaded()).toContain('react-reconciler.production.js');
+  expect(loaded()).not.toContain('development');
+});
