@@ -25,6 +25,8 @@ function loadProductionReact(): void {
   try {
     for (const name of ['react', 'react/jsx-runtime', 'react-reconciler', 'react-reconciler/constants.js'])
       requireAsInk(name);
+    // The reconciler would load it only later.
+    createRequire(requireAsInk.resolve('react-reconciler'))('scheduler');
   } finally {
     if (before === undefined) delete process.env.NODE_ENV;
     else process.env.NODE_ENV = before;

@@ -43,7 +43,7 @@ export class ClimbPage implements Page {
     const { warnings } = status;
     const [header, budget, chart] = [
       headerModel(status, now),
-      budgetModel(status.budget, isLive),
+      budgetModel(status.budget, isLive && status.state !== 'finishing'),
       chartModel(status, points),
     ];
     const layout = layoutOf(size, {
