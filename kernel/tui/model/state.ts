@@ -35,7 +35,7 @@ export function stateLabel(status: Status): Span {
   return span(`${mark} ${status.outcome}`, tone);
 }
 
-export function headerModel(status: Status & { waiting_for?: string | null }, now: number): HeaderModel {
+export function headerModel(status: Status, now: number): HeaderModel {
   const { id, outcome, supervisor, reason, waiting_for } = status;
   const since = elapsed(now - Date.parse(status.state_since));
   const common = { id, goal: oneLine(status.goal, 400), aside: [] };
@@ -53,7 +53,7 @@ export function headerModel(status: Status & { waiting_for?: string | null }, no
     ...common,
     state: [span(`● ${status.state}`, 'accent'), span(` for ${since}${waiting}`)],
     aside: [span('supervisor ', 'faint'), span('alive', 'good')],
-    notice: waiting_for ? span(`Waiting for ${oneLine(waiting_for, 400)}`, 'warn') : null,
+    notice: waiting_for ? span(`Waiting: ${oneLine(waiting_for, 400)}`, 'warn') : null,
   };
 }
 
