@@ -34,7 +34,7 @@ if (run.violations > 0) process.exitCode = 1;
 else rmSync(root, { recursive: true });
 
 async function climbWhileKillsAreLeft() {
-  while (run.killsLeft > 0) {
+  while (run.killsLeft > 0 && run.violations === 0) {
     const id = `climb-${++run.climbs}`;
     const scenario = makeScenario(join(root, id), id);
     const seen = await harass(scenario, run);

@@ -36,7 +36,9 @@ export async function gc({ ids, dryRun = false, ...options }: GcOptions = {}): P
   const climbs = ids?.length ? ids.map((id) => findClimb(id, home)) : climbIds(home).map((id) => climbPaths(home, id));
   const freed: Freed[] = [];
   for (const paths of climbs) freed.push(await freeClimb(paths, dryRun));
-  if (!ids?.length) freed.push({ id: null, bytes: await free(leftovers(home), dryRun), skipped: null });
+  const unowned = ids?.length ? [] : leftovers(home);
+  freed.push({ id: null, bytes: await bytesOf(unowned), skipped: null });
+  if (!dryRun) await removeTrees(unowned);
   return freed.filter(({ bytes, skipped }) => bytes > 0 || skipped);
 }
 
@@ -48,7 +50,8 @@ async function freeClimb(paths: ClimbPaths, dryRun: boolean): Promise<Freed> {
     await letGo(view);
     if (!view.climb.ended) return open;
     const trees = paths.disposable.filter((path) => existsSync(path));
-    if (dryRun || trees.length === 0) return { id, bytes: await free(trees, true), skipped: null };
+    const freed = { id, bytes: await bytesOf(trees), skipped: null };
+    if (dryRun || trees.length === 0) return freed;
     // On a full disk, this makes the room that the lock needs.
     spendReserve(paths);
     // Under the lock, no resume can begin; once the journal says so, none ever will.
@@ -56,7 +59,8 @@ async function freeClimb(paths: ClimbPaths, dryRun: boolean): Promise<Freed> {
     using journal = new Journal(paths.journal, lock);
     if (!journal.climb.ended) return open;
     if (!journal.climb.freed) journal.append({ type: 'files-freed' });
-    return { id, bytes: await free(trees, false), skipped: null };
+    await removeTrees(trees);
+    return freed;
   } catch (error) {
     // One climb that cannot be freed must not keep the others' space.
     if (!(error instanceof BelayError) && !codeOf(error)) throw error;
@@ -74,13 +78,12 @@ function leftovers(home: string): string[] {
   return candidates.filter((path) => Date.now() - (statOf(path)?.mtimeMs ?? Date.now()) > ABANDONED_MS);
 }
 
-async function free(trees: string[], dryRun: boolean): Promise<number> {
+async function bytesOf(trees: string[]): Promise<number> {
   if (trees.length === 0) return 0;
   // What du may not enter goes uncounted, and is still removed.
   const { stdout } = await exec(['du', '-scB1', '--files0-from=-'], {
     input: trees.join('\0'),
     timeoutMs: bounds.gitMs,
   });
-  if (!dryRun) await removeTrees(trees);
   return Number(/(\d+)\ttotal\n$/.exec(stdout.toString())?.[1] ?? 0);
 }

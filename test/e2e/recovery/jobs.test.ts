@@ -1,0 +1,79 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { awaitSignal, processesWith, project, sleepOn, waitFor } from '../harness.js';
+import { HELD, jobFile, jobRuns, killSupervisor, ownerFile, sleepingClimb, vanish } from './crash.js';
+
+test.concurrent('with no supervisor, jobs go on and keep their limits; a resume adopts them and reports a vanished one', async () => {
+  const jobs = { held: HELD, gone: HELD, slow: { sh: 'sleep 100', minutes: 0.05 }, queued: 'echo once' };
+  const world = project({ signals: true, turns: [sleepOn(jobs)], config: { compute: { slots: 3 } } });
+  const climb = await world.start();
+  await Promise.all([climb.event('job-started', { job: '1-slow' }), jobRuns(climb, '1-gone')]);
+  await killSupervisor(climb);
+  await vanish(climb, '1-gone');
+  await waitFor(() => existsSync(jobFile(climb, '1-slow', 'exit')));
+  expect(await climb.status()).toMatchObject({ outcome: null, supervisor: { alive: false } });
+
+  expect(await world.belay('resume', 'c', '--detach')).toMatchObject({ code: 0, stdout: 'c\n' });
+  await climb.event('job-ended', { job: '1-queued' });
+  world.signal('go');
+  const status = await climb.ended();
+  expect(status).toMatchObject({ outcome: 'finished', budget: { launches: { used: 4 }, sleeps: { used: 1 } } });
+  expect(status.jobs.map(({ state }) => state)).toEqual(['succeeded', 'lost', 'timed-out', 'succeeded']);
+  expect([climb.resultFile('1-held'), climb.resultFile('1-queued')]).toEqual(['started\n', 'once\n']);
+  expect(climb.prompt(2)).toMatch(/1-gone: lost.*machine restarted/);
+});
+
+test.concurrent('after a reboot, a job that had ended still gives its artifacts, from layers made anew', async () => {
+  const held = { sh: `${HELD}; echo new >made`, artifacts: ['made', 'README.md'] };
+  const { climb, belay, signal } = await sleepingClimb({ turns: [`echo edit >README.md; ${sleepOn({ held })}`] });
+  await killSupervisor(climb);
+  signal('go');
+  await waitFor(() => existsSync(jobFile(climb, '1-held', 'exit')));
+  const owner = ownerFile(climb);
+  writeFileSync(owner, JSON.stringify({ ...JSON.parse(readFileSync(owner, 'utf8')), boot: 'an earlier one' }));
+  // What was not flushed comes back empty.
+  writeFileSync(`${climb.root}/layers/${climb.events('sleep-accepted')[0].tree}/README.md`, '');
+  expect((await belay('resume', 'c')).code).toBe(0);
+  expect(held.artifacts.map((name) => climb.resultFile('1-held', `artifacts/${name}`))).toEqual(['new\n', 'edit\n']);
+});
+
+test.concurrent('a setup that vanished runs again', async () => {
+  const world = project({ signals: true, config: { setup: { command: HELD } } });
+  const climb = await world.start();
+  await jobRuns(climb, 'setup.1');
+  await killSupervisor(climb);
+  await vanish(climb, 'setup.1');
+  world.signal('go');
+  expect((await world.belay('resume', 'c')).code).toBe(0);
+  expect(climb.events('job-ended').map(({ state }) => state)).toEqual(['lost', 'succeeded']);
+});
+
+test.concurrent('stop with a dead supervisor ends the turn and the jobs, daemons included', async () => {
+  const daemon = `setsid sh -c '${awaitSignal('never')}' "$SIGNALS" &`;
+  const turns = [`${daemon} ${sleepOn({ held: `${daemon} ${HELD}`, queued: 'true' })}; ${awaitSignal('never')}`];
+  const world = project({ signals: true, turns, config: { compute: { slots: 1 } } });
+  const climb = await world.start();
+  await jobRuns(climb, '1-held');
+  await killSupervisor(climb);
+  expect(processesWith(world.root)).not.toEqual([]);
+  expect((await world.belay('stop', 'c')).code).toBe(0);
+  expect(processesWith(world.root)).toEqual([]);
+  expect(await climb.status()).toMatchObject({
+    outcome: 'stopped',
+    jobs: [{ state: 'cancelled' }, { state: 'cancelled' }],
+  });
+});
+
+test.concurrent('a program that a dead supervisor left running is ended before the next one acts', async () => {
+  const world = project({ signals: true });
+  const real = world.sh('command -v git').trim();
+  const hang = `case "$*" in *" clone "*) mkdir "${world.root}/once" && { SIGNALS=${world.root}; ${awaitSignal('never')}; };; esac`;
+  writeFileSync(`${world.root}/git`, `#!/bin/sh\n${hang}\nexec ${real} "$@"\n`, { mode: 0o755 });
+  world.env.PATH = `${world.root}:${world.env.PATH}`;
+  const climb = await world.start();
+  await waitFor(() => existsSync(`${world.root}/once`));
+  await killSupervisor(climb);
+  expect(processesWith(`${world.root}/git`)).not.toEqual([]);
+  expect((await world.belay('resume', 'c')).code).toBe(0);
+  expect(processesWith(`${world.root}/git`)).toEqual([]);
+});
