@@ -6,6 +6,7 @@ import { existsSync, readFileSync, watch } from 'node:fs';
 import { join } from 'node:path';
 import { resume, start } from '../../dist/api.js';
 import { phaseOf } from './phase.js';
+import { HELD } from './scenario.js';
 
 /** A supervisor that takes this long over what is left of a climb is stuck. */
 const STUCK_MS = 120_000;
@@ -63,11 +64,14 @@ function planOf(seed) {
   return { events: Math.floor(count * 8), delayMs: 150 * delay ** 3 };
 }
 
-/** Kills `delayMs` after the supervisor has recorded so many events, or with null, has begun to take the lock. */
+/** Kills `delayMs` after the supervisor has recorded so many events or started a held job; with null, as it takes the lock. */
 function arm(scenario, child, run, { events, delayMs }) {
   const outcome = { killed: false, stuck: false };
   const kill = () => {
-    if (run.killsLeft <= 0) return;
+    if (run.killsLeft <= 0) {
+      HELD.forEach(scenario.release);
+      return;
+    }
     run.killsLeft--;
     outcome.killed = true;
     child.kill('SIGKILL');
@@ -75,7 +79,11 @@ function arm(scenario, child, run, { events, delayMs }) {
   const isDue = () => {
     const all = eventsOf(scenario);
     const first = all.findLastIndex(({ type, pid }) => type === 'supervisor-started' && pid === child.pid);
-    return first >= 0 && all.length - first > events;
+    if (first < 0) return false;
+    const held = all.filter(({ type, job }) => type === 'job-started' && HELD.includes(job));
+    const isOwn = ({ seq }) => seq > first;
+    for (const { job } of held.filter((event) => !isOwn(event))) scenario.release(job);
+    return held.some(isOwn) || all.length - first > events;
   };
   let timer;
   const onChange = () => {

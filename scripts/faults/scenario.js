@@ -24,6 +24,11 @@ export const EXPECTED = {
 /** Turns and jobs write a line to a FIFO as they act: a record that the kernel has no part in. */
 const witness = (words) => `echo "${words}" >"$WITNESS"`;
 
+/** Other jobs are over before a resume can find them running. These wait until a new supervisor has adopted them. */
+export const HELD = ['1-model', 'submit1.2'];
+const hold = (job) =>
+  `n=0; until [ -e "$WITNESS.${job}" ]; do [ $((n += 1)) -le 1000 ] || exit 99; sleep 0.1; done; [ $n = 0 ] || sleep 0.2`;
+
 const launch = (id, script) => ({
   name: id.replace(/^\d+-/, ''),
   minutes: 2,
@@ -47,7 +52,7 @@ send() {
 }
 case $BELAY_TURN in
 1) echo 90 >value
-   ${sleep([launch('1-model', `sleep 0.1; ${KEEP_VALUE}`), launch('1-broken', 'exit 3'), launch('1-queued', 'sleep 0.1')])};;
+   ${sleep([launch('1-model', `${hold('1-model')}; ${KEEP_VALUE}`), launch('1-broken', 'exit 3'), launch('1-queued', 'sleep 0.1')])};;
 2) ${sleep([launch('2-beside', KEEP_VALUE)], { message: 'Better' })};;
 3) echo 95 >value
    ${sleep([{ ...launch('3-refused', 'true'), minutes: 9999 }])}
@@ -67,7 +72,8 @@ export function makeScenario(folder, id) {
     agent: { kind: 'command', command: ['sh', '-c', AUTHOR] },
     setup: { command: `${witness('setup')}; mkdir deps; : >deps/ready`, keep: ['deps'] },
     benchmark: {
-      command: `read value <value; ${witness('run $SEED $value')}; echo "score: $value"`,
+      command: `read value <value; ${witness('run $SEED $value')}; echo "score: $value"
+        [ $value != 90 ] || { ${hold('submit1.2')}; }`,
       check: `${witness('check')}; test -e deps/ready`,
       metric: 'score',
       direction: 'min',
@@ -97,6 +103,7 @@ export function makeScenario(folder, id) {
       heard += drain(fd);
       return heard.split('\n').slice(0, -1);
     },
+    release: (job) => fs.writeFileSync(`${fifo}.${job}`, ''),
     close: () => fs.closeSync(fd),
   };
 }

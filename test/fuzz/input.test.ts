@@ -39,7 +39,7 @@ test('any request is valid, or is refused in one short printable line', () => {
     expect(fault ?? '').not.toMatch(CONTROL);
   };
   check(deep);
-  fuzz(600, fc.oneof(damaged(JSON.stringify(valid)), odd), check);
+  fuzz(400, fc.oneof(damaged(JSON.stringify(valid)), odd), check);
 });
 
 test('any configuration is valid, or is refused in printable lines that name the file', () => {

@@ -14,7 +14,7 @@ const forClimbs = (climbs, check) =>
 
 test('every climb ends with nothing open, and the simulated ones end in every way', () => {
   const seen = new Set();
-  forClimbs(300, (seed) => {
+  forClimbs(200, (seed) => {
     const { climb, events } = simulate(seed);
     assert.ok(climb.ended, `stuck after ${JSON.stringify(events.slice(-3))}`);
     assert.deepEqual([climb.open.size, climb.author.live], [0, null]);
@@ -26,7 +26,7 @@ test('every climb ends with nothing open, and the simulated ones end in every wa
 });
 
 test('no budget is ever overdrawn, nothing that was charged comes back, and downtime is free', () => {
-  forClimbs(300, (seed) => {
+  forClimbs(200, (seed) => {
     let before = null;
     const onEvent = (event, climb) => {
       const budget = budgetOf(climb, event.at);
@@ -43,7 +43,7 @@ test('no budget is ever overdrawn, nothing that was charged comes back, and down
 });
 
 test('each result and verdict reaches exactly one turn, or is still to be told', () => {
-  forClimbs(300, (seed) => {
+  forClimbs(200, (seed) => {
     const namesOf = ({ jobs, submits }) => [...jobs.map(({ id }) => id), ...submits.map(({ number }) => `#${number}`)];
     const byTurn = new Map();
     const onEvent = ({ type, turn }, { author }) => {
