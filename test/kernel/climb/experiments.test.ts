@@ -19,6 +19,6 @@ test.for([
   const climb = fold(undefined, { type: 'climb-created', id: 'c', config, sandbox: { kind: 'none' }, seq: 1, at: 0 });
   expect(experimentsOf(climb, 0)).toBeNull();
   climb.gate.baseline = { value: 1, unit: '', runSeconds: 480, checkSeconds: 0 };
-  config.budget[meter] = holdback(climb)[meter] + spare;
+  climb.config.budget[meter] = holdback(climb)[meter] + spare;
   expect(experimentsOf(climb, 0)).toEqual({ left, limited_by: meter });
 });
