@@ -11,6 +11,8 @@ export const channelFiles = {
   brief: 'brief.md',
   history: 'history.jsonl',
   knowledge: 'knowledge.jsonl',
+  /** For the judge: the change that it is to read. */
+  diff: 'change.diff',
   /** Its content changes every `limits.heartbeatMs` while the kernel lives. */
   heartbeat: 'heartbeat',
   results: 'results',
@@ -37,6 +39,8 @@ export function left(meter: Meter): number {
   return meter.limit === null ? Infinity : Math.max(0, meter.limit - meter.used - meter.reserved - meter.held);
 }
 
+export type Role = 'author' | 'judge';
+
 /** What a launch's defaults depend on. */
 export interface LaunchDefaults {
   max_job_minutes: number;
@@ -46,6 +50,7 @@ export interface LaunchDefaults {
 
 /** `budget.json`. The kernel writes it anew before each turn and before each answer. */
 export interface BudgetFile extends LaunchDefaults {
+  role: Role;
   turn: number;
   /** False once this turn's commit has been accepted. */
   open: boolean;

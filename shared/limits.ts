@@ -4,6 +4,8 @@ export const limits = {
   defaultMinutes: 30,
   artifactsPerLaunch: 32,
   inputsPerLaunch: 32,
+  findings: 50,
+  summaryCharacters: 2000,
   pathBytes: 1024,
   launchesPerSleep: 64,
   tasksPerSweep: 1000,

@@ -141,12 +141,13 @@ export const launchSchema = v.pipe(
   ),
 );
 
-const someText = v.pipe(
-  text(limits.textCharacters),
-  v.check((value) => value.trim() !== '', 'must not be empty'),
-);
+const someText = (characters: number = limits.textCharacters) =>
+  v.pipe(
+    text(characters),
+    v.check((value) => value.trim() !== '', 'must not be empty'),
+  );
 
-const submit = v.optional(fields({ message: someText }));
+const submit = v.optional(fields({ message: someText() }));
 
 const repeatedName = (launches: { name: string }[]) =>
   launches.map(({ name }) => name).find((name, index, names) => names.indexOf(name) !== index);
@@ -189,9 +190,30 @@ const pinSchema = fields({ ...envelope, type: v.literal('pin'), name: launchFiel
 
 const killSchema = fields({ ...envelope, type: v.literal('kill'), job: jobId });
 
-const learnedSchema = fields({ ...envelope, type: v.literal('learned'), text: someText });
+const learnedSchema = fields({ ...envelope, type: v.literal('learned'), text: someText() });
 
-const requestTypes = [sleepSchema, finishSchema, restoreSchema, pinSchema, killSchema, learnedSchema] as const;
+const findingSchema = fields({
+  file: someText(limits.pathBytes),
+  line: v.optional(whole(1, 2 ** 31)),
+  summary: someText(limits.summaryCharacters),
+  blocking: v.optional(flag),
+});
+
+const concludeSchema = fields({
+  ...envelope,
+  type: v.literal('conclude'),
+  findings: v.optional(list(findingSchema, limits.findings)),
+});
+
+const requestTypes = [
+  sleepSchema,
+  finishSchema,
+  restoreSchema,
+  pinSchema,
+  killSchema,
+  learnedSchema,
+  concludeSchema,
+] as const;
 
 const requestSchema = v.variant('type', requestTypes, (issue) =>
   issue.expected === 'Object'
@@ -201,7 +223,7 @@ const requestSchema = v.variant('type', requestTypes, (issue) =>
 
 export type Launch = v.InferOutput<typeof launchSchema>;
 export type SleepRequest = v.InferOutput<typeof sleepSchema>;
-export type FinishRequest = v.InferOutput<typeof finishSchema>;
+export type Finding = v.InferOutput<typeof findingSchema>;
 export type Request = v.InferOutput<typeof requestSchema>;
 
 /** The first thing wrong with a value: where (`launches.0.name`), and a phrase that follows that name. */

@@ -9,6 +9,10 @@ export function toolHelp(all: readonly Verb[]): string {
   const budget = readBudget();
   const verbs = all.filter((verb) => !budget || (verb.offered?.(budget) ?? true));
   const tool = toolCommand();
+  const listing = `Verbs (VERB --help says more):\n${verbs.map((verb) => `  ${synopsis(verb)}\n      ${verb.summary}`).join('\n')}`;
+  if (budget?.role === 'judge') {
+    return `Usage: ${tool} VERB [ARGUMENTS]\n\nReports your verdict on a submit. ${CHANNEL}/${channelFiles.brief} says what to look for.\n\n${listing}`;
+  }
   return `Usage: ${tool} VERB [ARGUMENTS]
 
 Runs your experiments as jobs, outside your turn and under a budget. You stage what you want,
@@ -27,8 +31,7 @@ commit it, and end your turn; the kernel runs the jobs and wakes you with the re
      When the goal is met or the budget is spent, end the climb.
        ${tool} finish
 
-Verbs (VERB --help says more):
-${verbs.map((verb) => `  ${synopsis(verb)}\n      ${verb.summary}`).join('\n')}
+${listing}
 
 The goal and the rules are in ${CHANNEL}/${channelFiles.brief}.
 

@@ -1,4 +1,4 @@
-import type { BudgetFile } from '../shared/channel.ts';
+import type { BudgetFile, Role } from '../shared/channel.ts';
 
 export interface Flag {
   /** What stands for its value in the help. A flag without one is a switch. */
@@ -20,6 +20,8 @@ export interface Given<FlagName extends string = string> {
 
 export interface Verb<FlagName extends string = string> {
   name: string;
+  /** Whose verb it is. Default: the author's. */
+  role?: Role;
   summary: string;
   flags: Record<FlagName, Flag>;
   /** A verb without this takes none. With `text`, a word that starts with a dash is an operand too. */

@@ -16,6 +16,7 @@ export { type Initialised, type InitOptions, init } from './init.ts';
 export { addKnowledge, type KnowledgeOptions, knowledge, removeKnowledge } from './knowledge.ts';
 export { type LogPiece, type LogsOptions, logs } from './logs.ts';
 export type { HomeOption } from './options.ts';
+export { type Published, type PublishOptions, publish } from './publish.ts';
 export { report } from './report.ts';
 export { type ResumeOptions, resume } from './resume.ts';
 export { type Said, type SayOptions, say } from './say.ts';

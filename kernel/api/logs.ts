@@ -4,6 +4,7 @@ import { Transcript } from '../agents/transcript.ts';
 import type { Climb } from '../climb/state.ts';
 import { Log, STREAMS, type Stream } from '../compute/logs.ts';
 import { stepNames } from '../compute/steps.ts';
+import type { AgentConfig } from '../config/agent.ts';
 import { BelayError } from '../system/errors.ts';
 import type { FollowOptions } from './follow.ts';
 import { ClimbView } from './view.ts';
@@ -15,6 +16,8 @@ export interface LogsOptions extends FollowOptions {
   /** A job's id. With neither this nor `turn`, the latest turn. */
   job?: string;
   turn?: number;
+  /** A submit's number, for the judge's runs on it. */
+  judge?: number;
   /** Go on until the job or turn ends. */
   follow?: boolean;
   /** An agent's own JSON Lines, and not a transcript of them. */
@@ -30,8 +33,8 @@ export interface LogPiece {
 /** A job's or a turn's output. A turn that ran several times has each run's in order. */
 export async function* logs(id: string, options: LogsOptions = {}): AsyncGenerator<LogPiece> {
   using view = new ClimbView(id, options).refresh();
-  const source = options.job === undefined ? turnSource(view, options.turn) : jobSource(view, options.job);
-  const narrate = options.job === undefined && !options.raw && openAgent(view.climb.config.agent).narrate;
+  const source = sourceOf(view, options);
+  const narrate = source.agent && !options.raw && openAgent(source.agent).narrate;
   const transcripts = new Map<string, Transcript>();
   const positions = new Map<string, number>();
   while (!options.signal?.aborted) {
@@ -59,8 +62,32 @@ export async function* logs(id: string, options: LogsOptions = {}): AsyncGenerat
 }
 
 interface Source {
+  /** Whose output it is, if not a job's. */
+  agent?: AgentConfig;
   folders(): string[];
   isOpen(): boolean;
+}
+
+function sourceOf(view: ClimbView, { job, turn, judge }: LogsOptions): Source {
+  if ([job, turn, judge].filter((one) => one !== undefined).length > 1) {
+    throw new BelayError('usage', 'Name a job, a --turn or a --judge, and only one of them.');
+  }
+  if (job !== undefined) return jobSource(view, job);
+  return judge === undefined ? { ...turnSource(view, turn), agent: view.climb.config.agent } : judgeSource(view, judge);
+}
+
+function judgeSource({ climb, paths }: ClimbView, number: number): Source {
+  const submit = climb.gate.submits[number - 1];
+  if (!submit?.review)
+    throw new BelayError(
+      'usage',
+      `No judge has read submit ${number} of ${climb.id}. See \`belay status ${climb.id}\`.`,
+    );
+  return {
+    agent: climb.config.judge,
+    folders: () => climb.judge.runs.filter(({ turn }) => turn === number).map(({ run }) => paths.judgeRun(run)),
+    isOpen: () => submit.verdict === null,
+  };
 }
 
 function jobSource({ climb, paths }: ClimbView, job: string): Source {

@@ -1,13 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import {
-  type Answer,
-  type BudgetFile,
-  CHANNEL,
-  channelFiles,
-  type HistoryEntry,
-  type KnowledgeEntry,
-} from '../../shared/channel.ts';
+import { type Answer, type BudgetFile, CHANNEL, channelFiles } from '../../shared/channel.ts';
 import { type Mount, REPO } from '../sandbox/sandbox.ts';
 import type { ClimbPaths } from '../store/paths.ts';
 import { BelayError } from '../system/errors.ts';
@@ -19,10 +12,9 @@ import { type Incoming, readIncoming } from './incoming.ts';
 const REREAD_BYTES_PER_MS = 1024;
 
 export interface TurnFiles {
-  brief: string;
+  /** What there is to read, by name: text, or the values of a JSON Lines file. */
+  files: Record<string, string | unknown[]>;
   budget: BudgetFile;
-  history: HistoryEntry[];
-  knowledge: KnowledgeEntry[];
   keepStaged: boolean;
 }
 
@@ -49,16 +41,16 @@ export class Channel {
   }
 
   /** Makes the channel ready for a turn, whatever the last one did to it. */
-  install({ brief, budget, history, knowledge, keepStaged }: TurnFiles): void {
+  install({ files, budget, keepStaged }: TurnFiles): void {
     using folder = this.open();
     folder.reclaim();
     folder.makeFolder([channelFiles.results], { evict: true })[Symbol.dispose]();
     for (const name of [channelFiles.committed, channelFiles.answer]) folder.evict(name);
     if (!keepStaged) folder.evict(channelFiles.staged);
     folder.replace(channelFiles.tool, this.#tool, 0o755);
-    folder.replace(channelFiles.brief, brief);
-    folder.replace(channelFiles.history, history.map(jsonLine).join(''));
-    folder.replace(channelFiles.knowledge, knowledge.map(jsonLine).join(''));
+    for (const [name, content] of Object.entries(files)) {
+      folder.replace(name, typeof content === 'string' ? content : content.map(jsonLine).join(''));
+    }
     folder.replace(channelFiles.budget, jsonLine(budget));
   }
 

@@ -97,6 +97,7 @@ export function program(): Command {
     'logs wide --turn 2',
   )
     .option('--turn <number>', "a turn of the author's", ordinal)
+    .option('--judge <submit>', "the judge's reading of a submit", ordinal)
     .option('--raw', "the agent's own JSON Lines, and not a transcript")
     .option('-f, --follow', 'go on until it ends');
 
@@ -177,6 +178,18 @@ export function program(): Command {
     .addOption(new Option('--add <text>', 'add an entry, and print its id').conflicts('remove'))
     .option('--remove <id>', 'remove an entry')
     .option('--limit <number>', 'how many entries to list (default: 50)', ordinal)
+    .option('--json', 'print JSON');
+
+  command(
+    'publish <id>',
+    'push best to belay/<id>, and open or update a pull or merge request with the report',
+    () => import('./commands/publish.ts'),
+    'publish wide',
+    'publish wide --remote fork --base develop --forge gitlab',
+  )
+    .option('--remote <name>', "the remote to push to (default: the starting branch's, or origin)")
+    .option('--base <branch>', 'the branch to merge into (default: the one that the climb started from)')
+    .addOption(new Option('--forge <name>', "where the remote's address does not say").choices(['github', 'gitlab']))
     .option('--json', 'print JSON');
 
   return belay;

@@ -8,14 +8,16 @@ import type { Refusal } from './events.ts';
 import { PAIR_METERS } from './gate-decide.ts';
 import { costOf } from './holdback.ts';
 import { launchDefaults } from './launch-terms.ts';
-import { type Climb, type LaunchJob, launchJobs, openLaunches, sweepOf } from './state.ts';
+import { type Climb, type LaunchJob, launchJobs, liveTurn, openLaunches, sweepOf } from './state.ts';
 
 /** Sums of decimal minutes are not exact: 0.1 + 0.2 must fit into 0.3. */
 const SLACK = 1e-9;
 
 /** Why the turn can send nothing more, if it cannot. */
 export function refusalOfAnything(climb: Climb): Refusal | undefined {
-  if (climb.author.live?.committedAt === null && !climb.finishing && !climb.halting) return undefined;
+  // The judge also reads the last tree, which goes to the gate while the climb is finishing.
+  const ending = climb.halting ?? (climb.judge.live ? null : climb.finishing);
+  if (liveTurn(climb)?.committedAt === null && !ending) return undefined;
   return { reason: 'This turn is over: it has committed, or the climb is ending. End your turn.', overBudget: false };
 }
 

@@ -23,6 +23,12 @@ export function answerTo(event: EventBody): Answer | undefined {
     }
     case 'finding-learned':
       return { id: event.id, ok: true, reason: "The finding is recorded for this repository's later climbs." };
+    case 'judge-concluded':
+      return {
+        id: event.id,
+        ok: true,
+        reason: `Your verdict is recorded, with ${count(event.findings.length, 'finding')}.`,
+      };
     case 'tree-pinned':
       return { id: event.id, ok: true, reason: `The tree is pinned for ${event.name}.` };
     case 'jobs-killed':

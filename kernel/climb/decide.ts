@@ -2,9 +2,10 @@ import { left } from '../../shared/channel.ts';
 import { budgetOf } from './budget.ts';
 import type { EventBody } from './events.ts';
 import { type GateAction, gateStep, holdbackShortfall } from './gate-decide.ts';
+import { judgeDeadline } from './judge.ts';
 import { endingOfModel } from './model-decide.ts';
 import { isSetUp, setupStep } from './setup.ts';
-import { type Climb, openLaunches } from './state.ts';
+import { type Climb, liveTurn, openLaunches } from './state.ts';
 import { endingOfTurns, turnDeadline } from './turns.ts';
 import { isWakeDue } from './waking.ts';
 
@@ -15,6 +16,8 @@ export type Action =
   | { type: 'start-turn' }
   | { type: 'watch-turn' }
   | { type: 'end-turn' }
+  | { type: 'watch-judge' }
+  | { type: 'end-judge' }
   | { type: 'run-jobs' }
   | GateAction
   | { type: 'take-last-tree' }
@@ -61,6 +64,9 @@ function* upkeep(climb: Climb, now: number): Generator<Action> {
   const { live } = climb.author;
   if (live) yield { type: 'watch-turn' };
   if (live && now >= turnDeadline(climb, live)) yield { type: 'end-turn' };
+  const { live: judge } = climb.judge;
+  if (judge) yield { type: 'watch-judge' };
+  if (judge && now >= judgeDeadline(climb, judge, now)) yield { type: 'end-judge' };
   if (climb.open.size > 0) yield { type: 'run-jobs' };
   if (isBranchBehind(climb)) yield { type: 'move-branch' };
 }
@@ -71,7 +77,7 @@ function isBranchBehind({ gate: { best, branch }, base }: Climb): boolean {
 
 /** The one step that takes the climb forward. There is none while a turn is live. */
 function progress(climb: Climb, now: number): Action | { record: EventBody } | undefined {
-  if (climb.author.live) return undefined;
+  if (liveTurn(climb)) return undefined;
   const idle = climb.open.size === 0;
   if (climb.halting) return idle ? closing(climb) : undefined;
   if (!climb.base) return { type: 'prepare' };

@@ -1,7 +1,7 @@
 // What a journal records. A change to these shapes is a change of the journal's format.
 
 import type { JobState } from '../../shared/channel.ts';
-import type { Launch, WakeMode } from '../../shared/request.ts';
+import type { Finding, Launch, WakeMode } from '../../shared/request.ts';
 import type { BudgetConfig, Config } from '../config/schema.ts';
 import type { GateEvent, RunResult } from './gate-events.ts';
 import type { ModelEvent } from './model-events.ts';
@@ -72,7 +72,16 @@ export interface CopyRecord {
 }
 
 /** What the operator sends. Its event also has the id of the letter that brought it. */
-export type OperatorEvent = { type: 'message'; text: string; wake: boolean } | ({ type: 'files-copied' } & CopyRecord);
+export type OperatorEvent =
+  | { type: 'message'; text: string; wake: boolean }
+  | ({ type: 'files-copied' } & CopyRecord)
+  | { type: 'published'; url: string; commit: string };
+
+export type JudgeEvent =
+  /** `tree` is the submit's, less anything under the channel's name. */
+  | { type: 'judge-started'; submit: number; run: number; tree: string }
+  | { type: 'judge-concluded'; id: string | null; findings: Finding[] }
+  | { type: 'judge-ended'; exit: TurnExit; lastWords: string };
 
 export type EventBody =
   | { type: 'climb-created'; version: number; id: string; config: Config; origin: Origin; sandbox: SandboxChoice }
@@ -117,6 +126,7 @@ export type EventBody =
   | { type: 'jobs-cancelled'; jobs: string[]; cause: string }
   | ({ type: 'job-ended'; job: string } & JobResult)
   | GateEvent
+  | JudgeEvent
   | ModelEvent
   /** The author's part is over; the kernel's last work begins. */
   | ({ type: 'finishing' } & Ending)

@@ -3,11 +3,12 @@ import type { Event, EventOf } from './events.ts';
 import { addSubmit, applyGateEvent, openGate } from './gate-fold.ts';
 import { newGate } from './gate-state.ts';
 import { endJob, openAmong, queueLaunches, startJob } from './jobs.ts';
+import { applyJudgeEvent } from './judge.ts';
 import { lessonOf } from './lessons.ts';
 import { applyModelEvent, forgetOutages } from './model-fold.ts';
 import { resume } from './resumption.ts';
 import { queueSetup } from './setup.ts';
-import { type Climb, phaseOf, spentMs } from './state.ts';
+import { type Climb, liveTurn, phaseOf, spentMs } from './state.ts';
 import { acceptCommit, endTurn, newAuthor, startTurn } from './turns.ts';
 import { KILLED } from './waking.ts';
 
@@ -53,6 +54,7 @@ function create({ id, config, origin, sandbox, seq, at }: EventOf<'climb-created
     jobs: new Map(),
     open: new Map(),
     gate: newGate(),
+    judge: { live: null, runs: [], answered: new Map() },
     seats: new Map(),
     used: { launches: 0, sleeps: 0, jobMinutes: 0, gpuHours: 0, tokens: 0, usd: 0 },
     report: null,
@@ -66,19 +68,21 @@ function create({ id, config, origin, sandbox, seq, at }: EventOf<'climb-created
 function noteAnswer(climb: Climb, event: Event): void {
   const answer = answerTo(event);
   if (!answer) return;
-  if (answer.id !== null) climb.answered.set(answer.id, event);
-  if (climb.author.live) climb.author.live.requests++;
+  const live = liveTurn(climb);
+  if (answer.id !== null) (climb.judge.live ? climb.judge : climb).answered.set(answer.id, event);
+  if (live) live.requests++;
 }
 
 function apply(climb: Climb, event: Event): void {
   const { author } = climb;
+  const live = liveTurn(climb);
   switch (event.type) {
     case 'climb-created':
       throw new Error('the climb is created twice');
     case 'supervisor-started':
       climb.clock = { spentMs: spentMs(climb, event.downSince ?? event.at), since: event.at };
       climb.generation = event.generation;
-      if (author.live) author.live.orphaned = true;
+      if (live) live.orphaned = true;
       break;
     case 'warning':
       if (!climb.warnings.includes(event.text)) climb.warnings.push(event.text);
@@ -101,10 +105,10 @@ function apply(climb: Climb, event: Event): void {
       endTurn(climb, event);
       break;
     case 'request-refused':
-      if (author.live && event.commit) author.live.refusal = { reason: event.reason, overBudget: event.overBudget };
+      if (live && event.commit) live.refusal = { reason: event.reason, overBudget: event.overBudget };
       break;
     case 'request-repeated':
-      if (author.live) author.live.requests++;
+      if (live) live.requests++;
       break;
     case 'sleep-accepted':
       acceptCommit(author, event);
@@ -122,6 +126,7 @@ function apply(climb: Climb, event: Event): void {
       climb.letters.add(event.letter);
       author.news.messages.push(event);
       break;
+    case 'published':
     case 'files-copied':
       climb.letters.add(event.letter);
       break;
@@ -152,6 +157,11 @@ function apply(climb: Climb, event: Event): void {
     case 'model-used':
     case 'model-unavailable':
       applyModelEvent(climb, event);
+      break;
+    case 'judge-started':
+    case 'judge-concluded':
+    case 'judge-ended':
+      applyJudgeEvent(climb, event);
       break;
     case 'finishing':
       climb.finishing = { outcome: event.outcome, reason: event.reason };

@@ -11,6 +11,7 @@ import { type Climb, type LaunchJob, launchJobs } from './state.ts';
 
 export function budgetFileOf(climb: Climb, now: number): BudgetFile {
   return {
+    role: climb.judge.live ? 'judge' : 'author',
     turn: climb.author.turn,
     open: refusalOfAnything(climb) === undefined,
     ...launchDefaults(climb.config),

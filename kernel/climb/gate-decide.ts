@@ -1,4 +1,5 @@
 // What the gate should do next.
+
 import { left } from '../../shared/channel.ts';
 import { amount } from '../../shared/text.ts';
 import type { Benchmark } from '../config/benchmark.ts';
@@ -7,6 +8,7 @@ import type { EventBody } from './events.ts';
 import type { Arm, GateWork, Verdict } from './gate-events.ts';
 import type { Submit, Trial } from './gate-state.ts';
 import { costOf } from './holdback.ts';
+import { judged } from './judge.ts';
 import type { Climb } from './state.ts';
 import { hasPassedOnce } from './statistics.ts';
 import { finalOf, sentence, verdictOf } from './verdicts.ts';
@@ -22,7 +24,7 @@ export interface GateJobPlan {
 }
 
 export type GateAction =
-  ({ type: 'queue-gate-job' } & GateJobPlan) | { type: 'accept'; submit: Submit; verdict: Verdict };
+  ({ type: 'queue-gate-job' } & GateJobPlan) | { type: 'accept' | 'start-judge'; submit: Submit; verdict: Verdict };
 
 export const PAIR_METERS = ['job_minutes', 'gpu_hours', 'hours'] as const;
 
@@ -31,7 +33,8 @@ export function gateStep(climb: Climb, now: number, mayRun: boolean): { record: 
   const { trial } = climb.gate;
   const { benchmark } = climb.config;
   if (!trial || !benchmark || trial.job) return undefined;
-  const end = conclusion(climb, benchmark, trial);
+  const end = conclusion(climb, benchmark, trial, now);
+  if (end === 'wait') return undefined;
   if (end || !mayRun) return end;
   const work = nextWork(climb, benchmark, trial);
   const time = allot(climb, benchmark, work, now);
@@ -43,10 +46,16 @@ export function gateStep(climb: Climb, now: number, mayRun: boolean): { record: 
     arm: 'candidate',
     secret: false,
   } as const;
-  return conclusion(climb, benchmark, { ...trial, fault });
+  const cutShort = conclusion(climb, benchmark, { ...trial, fault }, now);
+  return cutShort === 'wait' ? undefined : cutShort;
 }
 
-function conclusion(climb: Climb, benchmark: Benchmark, trial: Trial): { record: EventBody } | GateAction | undefined {
+function conclusion(
+  climb: Climb,
+  benchmark: Benchmark,
+  trial: Trial,
+  now: number,
+): { record: EventBody } | GateAction | 'wait' | undefined {
   const { purpose } = trial;
   switch (purpose.kind) {
     case 'baseline': {
@@ -55,9 +64,13 @@ function conclusion(climb: Climb, benchmark: Benchmark, trial: Trial): { record:
     }
     case 'submit': {
       const { submit } = purpose;
-      const verdict = verdictOf(climb.gate, benchmark, trial, submit);
-      if (verdict?.verdict === 'accepted') return { type: 'accept', submit, verdict };
-      return verdict && { record: { type: 'verdict', submit: submit.number, ...verdict } };
+      const measured = verdictOf(climb.gate, benchmark, trial, submit);
+      if (!measured) return undefined;
+      const verdict = measured.verdict === 'accepted' ? judged(climb, submit, measured, now) : measured;
+      if (verdict === 'wait') return verdict;
+      if (verdict === 'start') return { type: 'start-judge', submit, verdict: measured };
+      if (verdict.verdict === 'accepted') return { type: 'accept', submit, verdict };
+      return { record: { type: 'verdict', submit: submit.number, ...verdict } };
     }
     case 'final': {
       const final = finalOf(benchmark, trial);

@@ -22,6 +22,7 @@ export function addSubmit({ gate, used }: Climb, fields: Pick<Submit, 'message' 
     against,
     mustConfirm,
     pairs: [],
+    review: null,
     verdict: null,
   };
   gate.submits.push(submit);

@@ -1,3 +1,4 @@
+import type { Finding } from '../../shared/request.ts';
 import type { Arm, Baseline, FinalMeasurement, LastTree, Reading, RunFailure, Verdict } from './gate-events.ts';
 import type { Pair } from './statistics.ts';
 
@@ -40,7 +41,19 @@ export interface Submit {
   /** A rejection came before it against the same best, so a pass needs a second test. */
   mustConfirm: boolean;
   pairs: Pair[];
+  /** Null unless the judge has started on it. */
+  review: Review | null;
   verdict: (Verdict & { at: number }) | null;
+}
+
+export interface Review {
+  /** What the judge sees. */
+  tree: string;
+  /** Null until it has concluded. */
+  findings: Finding[] | null;
+  /** How each run ended that gave no verdict. */
+  failures: string[];
+  notBefore: number;
 }
 
 export type Purpose = { kind: 'baseline' } | { kind: 'submit'; submit: Submit } | { kind: 'final' };

@@ -10,6 +10,9 @@ const OVERHEAD_SECONDS = 0.15;
 /** To notice the deadline, end the turn and take the last tree. For a fast benchmark, that outlasts the gate. */
 const WIND_DOWN_SECONDS = 1.5;
 
+/** The most of `hours` that is held back for the judge to read the last tree. */
+const JUDGE_SHARE = 0.02;
+
 export interface Cost {
   job_minutes: number;
   gpu_hours: number;
@@ -37,5 +40,7 @@ export function holdback(climb: Climb): Cost {
   if (climb.finishing) return costOf(climb, final);
   const lastGate = 2 * benchmark.max_pairs * (needsConfirming(gate) ? 2 : 1);
   const cost = costOf(climb, final + lastGate, 1);
-  return { ...cost, hours: cost.hours + WIND_DOWN_SECONDS / 3600 };
+  const { judge, budget } = climb.config;
+  const judging = Math.min((judge?.turn_minutes ?? 0) / 60, budget.hours * JUDGE_SHARE);
+  return { ...cost, hours: cost.hours + WIND_DOWN_SECONDS / 3600 + judging };
 }

@@ -1,9 +1,11 @@
 // Going on after a crash, a stop, a failure or an empty budget.
+
 import { METERS } from '../../shared/channel.ts';
 import { amount } from '../../shared/text.ts';
 import type { BudgetConfig } from '../config/schema.ts';
 import { budgetOf } from './budget.ts';
 import type { EventOf } from './events.ts';
+import { openSubmit } from './gate-state.ts';
 import type { Climb } from './state.ts';
 import { forgetPair } from './trial-fold.ts';
 import { noStrikes } from './turns.ts';
@@ -33,6 +35,8 @@ export function resume(climb: Climb, { limits }: EventOf<'climb-resumed'>): void
   author.strikes = noStrikes();
   author.news.resumed = true;
   if (climb.setup?.state !== 'succeeded') climb.setup = null;
+  const review = openSubmit(gate)?.review;
+  if (review) review.failures = [];
   if (gate.trial) {
     Object.assign(gate.trial, { fault: null, retries: 0 });
     // Its runs would be hours apart, and their outputs went when the climb ended.

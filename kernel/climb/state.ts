@@ -38,6 +38,8 @@ export interface Climb {
   /** Those of `jobs` that have not ended. */
   open: Map<string, Job>;
   gate: Gate;
+  /** A run's `turn` is the number of the submit that it reads. `answered` is for the live run alone. */
+  judge: { live: LiveTurn | null; runs: Run[]; answered: Map<string, Event> };
   /** Each agent's dealings with the model, by its seat. */
   seats: Map<string, Seat>;
   used: { launches: number; sleeps: number; jobMinutes: number; gpuHours: number; tokens: number; usd: number };
@@ -146,6 +148,11 @@ export function launchJobs({ jobs }: Climb): LaunchJob[] {
 
 export function openLaunches({ open }: Climb): LaunchJob[] {
   return [...open.values()].filter(isLaunch);
+}
+
+/** The author's turn or the judge's. They never run at once. */
+export function liveTurn({ author, judge }: Climb): LiveTurn | null {
+  return author.live ?? judge.live;
 }
 
 export type Phase = 'preparing' | 'authoring' | 'asleep' | 'finishing' | 'ended';

@@ -5,7 +5,7 @@ import { bounds } from '../system/bounds.ts';
 import type { Ending, EventOf, TurnExit } from './events.ts';
 import { excuseOf } from './model-decide.ts';
 import { AUTHOR, seatOf } from './model-state.ts';
-import type { Author, Climb, LiveTurn, News } from './state.ts';
+import type { Author, Climb, LiveTurn, News, Run } from './state.ts';
 
 const noNews = (): News => ({ jobs: [], submits: [], notes: [], messages: [], resumed: false });
 export const noStrikes = (): Author['strikes'] => ({ refusals: 0, nudges: 0, crashes: 0 });
@@ -37,9 +37,14 @@ export function startTurn(author: Author, { turn, run, at }: EventOf<'turn-start
   author.news = noNews();
   author.turn = turn;
   author.next = { kind: 'retry', what: 'was interrupted', notBefore: 0 };
+  author.live = newLiveTurn(author.runs, { run, turn, at });
+}
+
+/** Adds a run to `runs`, and gives its live state. */
+export function newLiveTurn(runs: Run[], { run, turn, at }: { run: number; turn: number; at: number }): LiveTurn {
   const started = { run, turn, startedAt: at, endedAt: null, lastWords: '' };
-  author.runs.push(started);
-  author.live = { run: started, committedAt: null, refusal: null, requests: 0, orphaned: false };
+  runs.push(started);
+  return { run: started, committedAt: null, refusal: null, requests: 0, orphaned: false };
 }
 
 function joined(older: News, newer: News): News {

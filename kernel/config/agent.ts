@@ -18,7 +18,7 @@ const prices = table({
 });
 
 /** The keys of any table that describes an agent. */
-export const agentKeys = {
+const agentKeys = {
   kind: choice(['claude', 'codex', 'command'], { 'claude-code': 'claude', 'claude code': 'claude' }),
   command: v.optional(command),
   model: v.optional(text),
@@ -33,13 +33,27 @@ export const agentKeys = {
   nudges: v.optional(whole(0)),
 };
 
+const agent = table(agentKeys);
+const judge = table({ ...agentKeys, instructions: v.optional(text) });
+
+type Written = v.InferOutput<typeof agent>;
+
+const NO_COMMAND = 'is required with kind = "command"';
+const hasCommand = <Keys extends Written>({ kind, command }: Keys) => kind !== 'command' || command !== undefined;
+const withNudges = <Keys extends Written>(keys: Keys) => ({
+  ...keys,
+  nudges: keys.nudges ?? (keys.kind === 'command' ? 0 : 2),
+});
+
 export const agentSchema = v.pipe(
-  table(agentKeys),
-  v.forward(
-    v.check(({ kind, command }) => kind !== 'command' || command !== undefined, 'is required with kind = "command"'),
-    ['command'],
-  ),
-  v.transform((keys) => ({ ...keys, nudges: keys.nudges ?? (keys.kind === 'command' ? 0 : 2) })),
+  agent,
+  v.forward(v.check(hasCommand, NO_COMMAND), ['command']),
+  v.transform(withNudges),
+);
+export const judgeSchema = v.pipe(
+  judge,
+  v.forward(v.check(hasCommand, NO_COMMAND), ['command']),
+  v.transform(withNudges),
 );
 
 export type AgentConfig = v.InferOutput<typeof agentSchema>;

@@ -26,7 +26,7 @@ export function loadConfig(file: string, goal?: string, repository?: string): Co
     if (table)
       table.mounts = table.mounts.map((mount) => (belowHome(mount) === undefined ? resolve(folder, mount) : mount));
   }
-  resolveProgram(keys.agent, folder);
+  for (const table of [keys.agent, keys.judge]) if (table) resolveProgram(table, folder);
   return { ...keys, goal: stated.trim(), ...(inRepository.length > 0 ? { repo_mounts: inRepository } : {}) };
 }
 

@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { agentSchema } from './agent.ts';
+import { agentSchema, judgeSchema } from './agent.ts';
 import { benchmarkSchema, scopeSchema } from './benchmark.ts';
 import { setupSchema } from './setup.ts';
 import { choice, expected, flag, list, number, positive, table, text, variables, whole } from './values.ts';
@@ -41,6 +41,7 @@ const keys = table({
   goal: v.optional(text),
   goal_file: v.optional(text),
   agent: agentSchema,
+  judge: v.optional(judgeSchema),
   budget: v.optional(budgetSchema, {}),
   benchmark: v.optional(benchmarkSchema),
   scope: v.optional(scopeSchema),
@@ -57,6 +58,13 @@ export const fileSchema = v.pipe(
       'is required with a benchmark: add [scope] with allow = ["the files to change"]',
     ),
     ['scope'],
+  ),
+  v.forward(
+    v.check(
+      ({ benchmark, judge }) => !judge || benchmark !== undefined,
+      'needs a [benchmark]: it reads the submits that pass the measurement',
+    ),
+    ['judge'],
   ),
 );
 

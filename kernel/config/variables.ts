@@ -3,7 +3,8 @@ import type { Config } from './schema.ts';
 /** The values of `NAME=value` entries, by the table that sets them. They may be secrets. */
 export type Literals = Record<string, Record<string, string>>;
 
-const TABLES = ['agent', 'sandbox'] as const;
+/** The tables that grant variables. */
+export const TABLES = ['agent', 'judge', 'sandbox'] as const;
 type Table = (typeof TABLES)[number];
 
 const nameOf = (entry: string) => entry.split('=')[0] ?? '';
@@ -14,6 +15,7 @@ export function splitLiterals(config: Config): { config: Config; literals: Liter
   const literals: Literals = {};
   for (const table of TABLES) {
     const keys = bare[table];
+    if (!keys) continue;
     const set = keys.env.filter((entry) => entry.includes('='));
     literals[table] = Object.fromEntries(set.map((entry) => [nameOf(entry), entry.slice(entry.indexOf('=') + 1)]));
     keys.env = keys.env.map(nameOf);
@@ -23,13 +25,13 @@ export function splitLiterals(config: Config): { config: Config; literals: Liter
 
 /** The variables that a table grants. Those that pass through come from this process's environment. */
 export function grantedVariables(config: Config, literals: Literals, table: Table): Record<string, string> {
-  const passed = Object.entries(process.env).filter(([name]) => config[table].env.includes(name));
+  const passed = Object.entries(process.env).filter(([name]) => config[table]?.env.includes(name));
   return { ...(Object.fromEntries(passed) as Record<string, string>), ...literals[table] };
 }
 
 /** Variables that are to pass through, but are not set here. */
 export function unsetVariables(config: Config): string[] {
-  return TABLES.flatMap((table) => config[table].env).filter(
+  return TABLES.flatMap((table) => config[table]?.env ?? []).filter(
     (entry) => !entry.includes('=') && !(entry in process.env),
   );
 }

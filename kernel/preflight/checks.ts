@@ -65,6 +65,7 @@ export const CHECKS: Check[] = [
     },
   },
   { name: 'agent', run: (facts) => facts.agent() },
+  { name: 'judge', run: (facts) => facts.judge() },
   { name: 'programs', run: checkPrograms },
   { name: 'limits', run: checkLimits },
   { name: 'disk', run: checkDisk },

@@ -43,7 +43,11 @@ export function factsOf({ repo = '.', ...options }: PreflightOptions, stateFolde
     await mounts();
     return checkAgent((await config()).agent, await config(), { sandbox: await sandbox(), home: await home() });
   });
-  return { git, home, origin, configFile, config, files, mounts, sandbox, agent };
+  const judge = once(async () => {
+    const [{ judge: table }] = await Promise.all([config(), mounts()]);
+    return table && checkAgent(table, await config(), { sandbox: await sandbox(), home: await home(), table: 'judge' });
+  });
+  return { judge, git, home, origin, configFile, config, files, mounts, sandbox, agent };
 }
 
 function once<Value>(find: () => Promise<Value>): () => Promise<Value> {

@@ -45,8 +45,9 @@ export async function checkPrograms(facts: Facts): Promise<Passed> {
   return { summary: [...new Set(needs.map(({ program }) => program))].join(', ') || 'none to look for' };
 }
 
-function needsOf({ agent, setup, benchmark }: Config): Need[] {
+function needsOf({ agent, judge, setup, benchmark }: Config): Need[] {
   const commands = {
+    'judge.command': judge?.kind === 'command' ? judge.command : undefined,
     'agent.command': agent.kind === 'command' ? agent.command : undefined,
     'setup.command': setup?.command,
     'benchmark.build': benchmark?.build,
@@ -102,7 +103,8 @@ function mayBeMade({ key }: Need, { kind, culprit }: Fault, config: Config, orig
   const isKept = (path: string) => key !== 'setup.command' && config.setup?.keep.some((kept) => isWithin(path, kept));
   if (!culprit.includes('/')) {
     const paths = (env: string[]) => env.filter((entry) => /^PATH(=|$)/.test(entry));
-    if (key === 'agent.command' && paths(config.agent.env).length > 0) return true;
+    const own = key === 'agent.command' ? config.agent : key === 'judge.command' ? config.judge : undefined;
+    if (paths(own?.env ?? []).length > 0) return true;
     const folders = paths(config.sandbox.env).flatMap((entry) => entry.slice('PATH='.length).split(':'));
     return folders.map(keepName).some((folder) => isKept(folder) || !/^[/~]/.test(folder));
   }

@@ -15,8 +15,11 @@ export async function recheck(
   limits: Partial<BudgetConfig>,
 ): Promise<void> {
   checkMounts([...config.sandbox.mounts, ...(config.benchmark?.score?.mounts ?? [])], paths.home);
-  const granted = grantedVariables(config, readJson<Literals>(paths.literals) ?? {}, 'agent');
-  recheckAgent(config.agent, { ...config, budget: { ...config.budget, ...limits } }, granted);
+  const literals = readJson<Literals>(paths.literals) ?? {};
+  const toppedUp = { ...config, budget: { ...config.budget, ...limits } };
+  for (const table of ['agent', 'judge'] as const) {
+    if (config[table]) recheckAgent(config[table], toppedUp, grantedVariables(config, literals, table), table);
+  }
   if ('program' in sandbox && !findProgram(sandbox.program)) {
     throw new BelayError('refused', `This climb's sandbox, ${sandbox.program}, is not on this host. Install it there.`);
   }

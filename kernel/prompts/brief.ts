@@ -14,6 +14,7 @@ export function briefText(climb: Climb, now: number): string {
   return render(template, {
     ...channelView,
     goal,
+    judged: climb.config.judge !== undefined,
     known: climb.known > 0 && count(climb.known, 'entry', 'entries'),
     benchmark: benchmarkView(climb),
     scope: scopeView(climb),

@@ -1,5 +1,7 @@
-import { duration, fence, figure } from '../../shared/text.ts';
+import { limits } from '../../shared/limits.ts';
+import { duration, fence, figure, shorten } from '../../shared/text.ts';
 import type { Submit } from '../climb/gate-state.ts';
+import { findingText } from '../climb/judge.ts';
 import type { Climb } from '../climb/state.ts';
 import { SECONDS } from '../config/benchmark.ts';
 import { commandText } from '../config/values.ts';
@@ -32,12 +34,13 @@ export function scopeView({ config: { scope } }: Climb) {
   return scope && { allow: scope.allow.join(', '), deny: ['belay.toml', ...scope.deny].join(', ') };
 }
 
-export function verdictView({ number, verdict }: Submit) {
+export function verdictView({ number, verdict, review }: Submit) {
   return {
     number,
     verdict: verdict?.verdict,
     accepted: verdict?.verdict === 'accepted',
     reason: fence(verdict?.reason ?? ''),
+    findings: fence(shorten((review?.findings ?? []).map(findingText).join('\n'), limits.textCharacters)),
     tail: fence(verdict?.tail ?? ''),
   };
 }

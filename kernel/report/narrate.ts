@@ -1,5 +1,6 @@
 import { count, duration, oneLine, printable, size } from '../../shared/text.ts';
 import type { Event, EventOf } from '../climb/events.ts';
+import { findingText } from '../climb/judge.ts';
 import type { Climb } from '../climb/state.ts';
 import { describeExit } from '../climb/turns.ts';
 import { belayHome, type ClimbPaths, climbPaths } from '../store/paths.ts';
@@ -61,6 +62,19 @@ function wordsFor(event: Event, climb: Climb, paths: ClimbPaths): string | undef
       return oneLine(
         `copied ${event.sha256 ? '' : 'part of '}${event.source} to ${event.destination} (${size(event.bytes)})`,
       );
+    case 'published':
+      return `published as ${oneLine(event.url)}`;
+    case 'judge-started':
+      return `the judge reads submit ${event.submit}`;
+    case 'judge-concluded':
+      return [
+        `the judge concludes, with ${count(event.findings.length, 'finding')}`,
+        ...event.findings.map((finding) => oneLine(findingText(finding))),
+      ].join('\n');
+    case 'judge-ended':
+      return event.exit.how === 'exited' && event.exit.code === 0
+        ? undefined
+        : `the judge ${describeExit(event.exit)}${after(event.lastWords)}`;
     case 'jobs-killed':
       return `the author kills ${someJobs(event.jobs)}`;
     case 'jobs-waiting':
@@ -93,10 +107,10 @@ function wordsFor(event: Event, climb: Climb, paths: ClimbPaths): string | undef
 const someJobs = (ids: string[]) => (ids.length === 1 ? `job ${ids[0]}` : count(ids.length, 'job'));
 const after = (words: string | undefined) => (words ? `: ${words}` : '');
 
-function grants({ config: { sandbox, agent } }: Climb): string {
+function grants({ config: { sandbox, agent, judge } }: Climb): string {
   const list = (names: string[]) => names.join(', ') || 'none';
   const network = sandbox.network || sandbox.kind === 'none' ? 'on' : 'off';
-  const variables = list([...sandbox.env, ...agent.env]);
+  const variables = list([...sandbox.env, ...agent.env, ...(judge?.env ?? [])]);
   return `sandbox ${sandbox.kind}; network ${network}; mounts: ${list(sandbox.mounts)}; variables: ${variables}`;
 }
 

@@ -1,9 +1,10 @@
 import type { Budget, JobState } from '../../shared/channel.ts';
+import type { Finding } from '../../shared/request.ts';
 import { budgetOf } from '../climb/budget.ts';
 import type { Outcome } from '../climb/events.ts';
 import { type Experiments, experimentsOf } from '../climb/experiments.ts';
 import type { FinalMeasurement, Verdict } from '../climb/gate-events.ts';
-import type { Submit } from '../climb/gate-state.ts';
+import { openSubmit, type Submit } from '../climb/gate-state.ts';
 import { branchOf, type Climb, type LaunchJob, launchJobs, openLaunches, type Phase, phaseOf } from '../climb/state.ts';
 import type { Estimate } from '../climb/statistics.ts';
 import type { Owner } from '../store/owner.ts';
@@ -34,6 +35,8 @@ export interface SubmitStatus {
   pairs: number;
   estimate: Estimate | null;
   commit: string | null;
+  /** The judge's. Null unless it has concluded. */
+  findings: Finding[] | null;
 }
 
 /** What `belay status --json` prints. Times are ISO 8601. */
@@ -123,11 +126,12 @@ function jobStatus({ id, spec, state, result, minutes, startedAt, waiting, gpus 
 
 function waitingOn(climb: Climb): Status['waiting_on'] {
   if (climb.ended || phaseOf(climb) === 'authoring') return null;
+  if (openSubmit(climb.gate)?.review) return 'judge';
   if (openLaunches(climb).length > 0) return 'jobs';
   return climb.gate.trial ? 'gate' : null;
 }
 
-function submitStatus({ number, message, verdict, pairs }: Submit): SubmitStatus {
+function submitStatus({ number, message, verdict, pairs, review }: Submit): SubmitStatus {
   return {
     number,
     message,
@@ -136,5 +140,6 @@ function submitStatus({ number, message, verdict, pairs }: Submit): SubmitStatus
     pairs: pairs.length,
     estimate: verdict?.estimate ?? null,
     commit: verdict?.commit ?? null,
+    findings: review?.findings ?? null,
   };
 }

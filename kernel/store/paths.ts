@@ -48,6 +48,7 @@ export function climbPaths(home: string, id: string) {
     store: join(root, 'store.git'),
     runner: join(root, 'runner.sh'),
     job: (job: string) => join(root, 'jobs', job),
+    judgeRun: (run: number) => join(root, 'judge', String(run)),
     run: (run: number) => join(root, 'turns', String(run)),
   };
 }

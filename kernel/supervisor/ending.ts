@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { budgetOf } from '../climb/budget.ts';
 import type { Ending } from '../climb/events.ts';
 import { fold } from '../climb/fold.ts';
+import { openSubmit } from '../climb/gate-state.ts';
 import { openLaunches } from '../climb/state.ts';
 import { buildReport } from '../report/document/build.ts';
 import { renderReport } from '../report/document/render.ts';
@@ -20,6 +21,7 @@ export function tidy(context: Context): Disposable {
     const trees = [
       ...openLaunches(climb).map(({ spec }) => spec.tree),
       ...Object.values(climb.gate.trial?.trees ?? {}),
+      openSubmit(climb.gate)?.review?.tree ?? '',
     ];
     context.layers.keepOnly(new Set([climb.base.tree, ...trees]));
     return emptyTrash(paths).catch(reportOnly);

@@ -9,6 +9,7 @@ import { end, tidy } from './ending.ts';
 import { queueGateJob } from './gate-jobs.ts';
 import { readInbox, watchInbox } from './inbox.ts';
 import { runJobs } from './jobs.ts';
+import { endJudge, startJudge, watchJudge } from './judge.ts';
 import { prepare } from './prepare.ts';
 import { accept, takeLastTree, updateBranch } from './submits.ts';
 import { type Resumption, restoreLayers, takeOver } from './takeover.ts';
@@ -70,6 +71,12 @@ function act(context: Context, action: Action): void | Promise<void> {
       return runJobs(context);
     case 'queue-gate-job':
       return queueGateJob(context, action);
+    case 'start-judge':
+      return startJudge(context, action.submit, action.verdict);
+    case 'watch-judge':
+      return watchJudge(context);
+    case 'end-judge':
+      return endJudge(context);
     case 'accept':
       return accept(context, action.submit, action.verdict);
     case 'take-last-tree':

@@ -1,13 +1,9 @@
 import { join } from 'node:path';
-import { limits } from '../../shared/limits.ts';
-import { watchChannel } from '../channel/watch.ts';
-import type { TurnExit } from '../climb/events.ts';
+import { channelFiles } from '../../shared/channel.ts';
 import { budgetFileOf, historyOf } from '../climb/for-author.ts';
 import { AUTHOR } from '../climb/model-state.ts';
-import type { Job, Run } from '../climb/state.ts';
+import type { Job } from '../climb/state.ts';
 import { nextTurnNumber } from '../climb/turns.ts';
-import { cancelledAt, readSteps, timedOut, wasKilled, writeJob } from '../compute/job-folder.ts';
-import { likelyBreachOf } from '../compute/limits.ts';
 import { Log, MAIN } from '../compute/logs.ts';
 import { grantedVariables } from '../config/variables.ts';
 import { briefText } from '../prompts/brief.ts';
@@ -15,13 +11,12 @@ import { recapText } from '../prompts/digest.ts';
 import { promptText } from '../prompts/wake.ts';
 import { throwAway } from '../store/trash.ts';
 import { bounds } from '../system/bounds.ts';
-import { replaceFile } from '../system/files.ts';
-import { concludeAgent } from './agent-reports.ts';
 import { findAgent, startAgent } from './agent-runs.ts';
+import { authorDesk } from './author-requests.ts';
 import type { Context } from './context.ts';
-import { scriptOf, stepOf } from './environment.ts';
-import { answerRequest } from './requests.ts';
+import type { StepSpec } from './environment.ts';
 import { keptMounts } from './setup.ts';
+import { lookAtTurn, runTurn } from './turn-runs.ts';
 
 const scratchOf = ({ paths }: Context, run: number) => join(paths.scratch, `turn-${run}`);
 
@@ -29,12 +24,11 @@ function sitterOf({ climb: { config }, literals }: Context) {
   return { seat: AUTHOR, config: config.agent, variables: grantedVariables(config, literals, 'agent') };
 }
 
-/** A turn runs under a runner as a job does, so that its limits hold without a supervisor. */
 export async function startTurn(context: Context): Promise<void> {
   const { climb, paths, channel } = context;
   const { author, config } = climb;
   const found = await findAgent(context, sitterOf(context));
-  if (climb.halting || climb.finishing) return;
+  if (climb.halting || climb.finishing || climb.judge.live) return;
   const keepStaged = author.next.kind === 'refusal' || author.next.kind === 'nudge';
   const [turn, run] = [nextTurnNumber(author), author.runs.length + 1];
   context.record({ type: 'turn-started', turn, run });
@@ -43,7 +37,12 @@ export async function startTurn(context: Context): Promise<void> {
   if (climb.syscalls) {
     const budget = budgetFileOf(climb, now);
     const knowledge = context.lessons.knowledge.newest(bounds.knowledgeEntries);
-    channel.install({ brief: briefText(climb, now), budget, history: historyOf(climb), knowledge, keepStaged });
+    const files = {
+      [channelFiles.brief]: briefText(climb, now),
+      [channelFiles.history]: historyOf(climb),
+      [channelFiles.knowledge]: knowledge,
+    };
+    channel.install({ files, budget, keepStaged });
   }
   const agent = startAgent(context, found, {
     tree: paths.workspace,
@@ -53,8 +52,7 @@ export async function startTurn(context: Context): Promise<void> {
   context.turnResources.push(agent);
   const recap = agent.forgot ? recapText(climb, now, agent.forgot) : '';
   const prompt = recap + promptText(climb, now, (job) => tailsOf(context, job));
-  const step = stepOf(context, {
-    name: MAIN,
+  const spec: Omit<StepSpec, 'name'> = {
     seconds: config.agent.turn_minutes * 60,
     ...agent.spec,
     env: { ...agent.spec.env, BELAY_TURN: String(turn) },
@@ -67,11 +65,8 @@ export async function startTurn(context: Context): Promise<void> {
       ...(climb.syscalls && context.sandbox.mounts ? channel.mounts : []),
     ],
     scratch: scratchOf(context, run),
-  });
-  writeJob(paths.run(run), { ...scriptOf(context, [step]), heedCancel: true });
-  context.runners.start(paths.run(run));
-  replaceFile(join(paths.run(run), 'prompt'), prompt);
-  if (climb.syscalls) context.turnResources.push(watchChannel(channel, context.hints.give), heartbeat(context));
+  };
+  runTurn(context, paths.run(run), spec, climb.syscalls ? channel : undefined);
 }
 
 function tailsOf({ paths }: Context, job: Job) {
@@ -79,44 +74,16 @@ function tailsOf({ paths }: Context, job: Job) {
   return { stdout: tail('stdout'), stderr: tail('stderr') };
 }
 
-function heartbeat({ tasks, channel }: Context): Disposable {
-  const timer = setInterval(() => tasks.run('heartbeat', () => channel.showLife()), limits.heartbeatMs);
-  return { [Symbol.dispose]: () => clearInterval(timer) };
-}
-
-/** Answers the live turn's request, if it has one, and notices its end. */
 export async function watchTurn(context: Context): Promise<void> {
   const { climb, paths } = context;
   const { live } = climb.author;
   if (!live) return;
-  const folder = paths.run(live.run.run);
-  const { state } = await context.runners.look(folder, climb.config.agent.turn_minutes * 60);
-  const over = state === 'ended' || state === 'lost';
-  // The look comes first, so that a request written in the turn's last instant is still read.
-  if (climb.syscalls && !live.orphaned && !climb.halting) await answerRequest(context, { over });
-  if (!over) return;
-  context.releaseTurn();
-  const exit = exitOf(context, live.run);
-  // An agent whose relay went with its supervisor fails through no fault of its own.
-  const { events, lastWords } = concludeAgent(
-    climb,
-    sitterOf(context),
-    folder,
-    live.orphaned ? { how: 'ended' } : exit,
-  );
-  context.record(...events, { type: 'turn-ended', turn: live.run.turn, exit, lastWords });
-  throwAway(paths, scratchOf(context, live.run.run));
-}
-
-function exitOf({ paths, climb }: Context, { run }: Run): TurnExit {
-  const [step] = readSteps(paths.run(run));
-  if (cancelledAt(paths.run(run)) !== undefined && (!step || wasKilled(step))) return { how: 'ended' };
-  if (!step) return { how: 'lost' };
-  const limit =
-    step.code === 0 ? undefined : (step.breach ?? likelyBreachOf(paths.run(run), MAIN, climb.config.sandbox));
-  return timedOut(step, climb.config.agent.turn_minutes * 60)
-    ? { how: 'timed-out' }
-    : { how: 'exited', code: step.code, limit };
+  const { run, turn } = live.run;
+  const desk = climb.syscalls ? authorDesk(context) : undefined;
+  const end = await lookAtTurn(context, { live, folder: paths.run(run), sitter: sitterOf(context), desk });
+  if (!end) return;
+  context.record(...end.events, { type: 'turn-ended', turn, exit: end.exit, lastWords: end.lastWords });
+  throwAway(paths, scratchOf(context, run));
 }
 
 export async function endTurn({ climb, paths, runners }: Context): Promise<void> {

@@ -9,6 +9,7 @@ export const bounds = {
   refusedTurns: 3,
   crashRetries: 3,
   gateRetries: 2,
+  judgeRetries: 2,
   crashBackoffMs: 1000,
   /** Beyond this many entries the channel is polled, because a watcher lists the whole folder. */
   watchedEntries: 1000,

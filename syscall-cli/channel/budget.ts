@@ -23,6 +23,7 @@ export function readBudget(): BudgetFile | undefined {
   const file = Object(readJson(channelFiles.budget));
   const meters = METERS.map((name) => [name, asMeter(Object(file.budget?.[name]))]);
   return {
+    role: file.role === 'judge' ? 'judge' : 'author',
     turn: numberOr(file.turn, 0),
     open: file.open !== false,
     max_job_minutes: numberOr(file.max_job_minutes, Infinity),

@@ -1,5 +1,8 @@
+import type { BudgetFile } from '../../shared/channel.ts';
 import type { Verb } from '../verb.ts';
 import { cancel } from './cancel.ts';
+import { conclude } from './conclude.ts';
+import { finding } from './finding.ts';
 import { finish } from './finish.ts';
 import { history } from './history.ts';
 import { kill } from './kill.ts';
@@ -26,4 +29,11 @@ export const verbs: readonly Verb[] = [
   restore,
   learned,
   knowledge,
+  finding,
+  conclude,
 ];
+
+/** Whether a verb is for whoever this channel belongs to. With no kernel, all are. */
+export function isOwnVerb(verb: Verb, budget: BudgetFile | undefined): boolean {
+  return !budget || (verb.role ?? 'author') === budget.role;
+}

@@ -1,7 +1,6 @@
 import { StringDecoder } from 'node:string_decoder';
 import { printable } from '../../../shared/text.ts';
 import { logs } from '../../api/logs.ts';
-import { BelayError } from '../../system/errors.ts';
 import { EXIT } from '../exit-codes.ts';
 import { write } from '../output.ts';
 
@@ -10,7 +9,6 @@ export default async function showLogs(
   job: string | undefined,
   flags: { turn?: number; follow?: boolean; raw?: boolean },
 ) {
-  if (job !== undefined && flags.turn !== undefined) throw new BelayError('usage', 'Name a job or a --turn, not both.');
   const decoders = { stdout: new StringDecoder(), stderr: new StringDecoder() };
   // Both streams are this command's result. A pipe may well end in a terminal, so it is cleaned too.
   for await (const { stream, data } of logs(id, { ...flags, job }))

@@ -33,6 +33,12 @@ export async function buildReport(climb: Climb, paths: ClimbPaths, budget: Budge
       pairs: submit.pairs.length,
       estimate: verdict?.estimate ?? null,
       commit: verdict?.commit ?? null,
+      findings:
+        submit.review?.findings?.map((finding) => ({
+          ...finding,
+          file: clean(finding.file),
+          summary: clean(finding.summary),
+        })) ?? null,
       at: iso(verdict?.at ?? submit.at),
       last: submit.last,
       memory_gb: memory.get(`submit${number} candidate`) ?? null,

@@ -3,7 +3,7 @@ import type { Ending } from '../../climb/events.ts';
 import type { Climb } from '../../climb/state.ts';
 import { sentence } from '../../climb/verdicts.ts';
 import type { Config } from '../../config/schema.ts';
-import { grantedVariables, type Literals } from '../../config/variables.ts';
+import { grantedVariables, type Literals, TABLES } from '../../config/variables.ts';
 import type { ClimbPaths } from '../../store/paths.ts';
 import { readJson } from '../../system/files.ts';
 
@@ -13,8 +13,7 @@ const MASKED_CHARACTERS = 8;
 /** Replaces the value of each granted variable with its name, should the author have repeated it. */
 export function masker(config: Config, paths: ClimbPaths): (text: string) => string {
   const literals = readJson<Literals>(paths.literals) ?? {};
-  const variables = (['agent', 'sandbox'] as const)
-    .flatMap((table) => Object.entries(grantedVariables(config, literals, table)))
+  const variables = TABLES.flatMap((table) => Object.entries(grantedVariables(config, literals, table)))
     // A diff marks every line, so a value of several is found line by line.
     .flatMap(([name, value]) => value.split(/\r?\n/).map((line) => [name, line] as const))
     .filter(([, value]) => value.length >= MASKED_CHARACTERS)

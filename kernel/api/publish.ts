@@ -1,0 +1,70 @@
+import { oneLine } from '../../shared/text.ts';
+import { branchOf } from '../climb/state.ts';
+import { Forge, type ForgeName } from '../publish/forge.ts';
+import { pushBranch, readRemote } from '../publish/push.ts';
+import { Remote } from '../publish/remote.ts';
+import { buildReport } from '../report/document/build.ts';
+import { renderReport } from '../report/document/render.ts';
+import { BelayError } from '../system/errors.ts';
+import { readJson } from '../system/files.ts';
+import { type Login, loginVariables } from '../system/git-login.ts';
+import { deliver } from './deliver.ts';
+import type { HomeOption } from './options.ts';
+import { ClimbView } from './view.ts';
+
+export interface PublishOptions extends HomeOption {
+  /** Default: the one that the climb's starting branch follows, or `origin`. */
+  remote?: string;
+  /** The branch to merge into. Default: the one that the climb started from. */
+  base?: string;
+  /** Default: what the remote's address suggests. */
+  forge?: ForgeName;
+}
+
+export interface Published {
+  url: string;
+  /** False if a request was open, and was updated. */
+  created: boolean;
+  branch: string;
+  commit: string;
+  warnings: string[];
+}
+
+/** Pushes best to `belay/<id>`, and opens or updates a pull or merge request with the report. It never merges. */
+export async function publish(id: string, options: PublishOptions = {}): Promise<Published> {
+  using view = new ClimbView(id, options).refresh();
+  const { climb, paths } = view;
+  const { origin, base: start, gate } = climb;
+  const commit = gate.best?.commit;
+  if (!start || !commit || commit === start.commit) {
+    throw new BelayError(
+      'refused',
+      `Climb ${id} has kept no change, so there is nothing to publish. See \`belay report ${id}\`.`,
+    );
+  }
+  const login = loginVariables(origin.location, readJson<{ origin?: Login }>(paths.literals)?.origin);
+  const remote = await Remote.of(climb, paths, options.remote, login);
+  const forge = new Forge(remote.address, options.forge, origin.kind === 'folder' ? origin.location : '/');
+  const [branch, wanted] = [branchOf(id), options.base ?? origin.branch];
+  const { heads, main } = await readRemote(remote, wanted ? [branch, wanted] : [branch]);
+  const base = options.base ?? (wanted && heads.has(wanted) ? wanted : (main ?? wanted));
+  if (!base)
+    throw new BelayError('usage', 'The climb started from no branch, and the remote names none. Pass --base BRANCH.');
+  // Asking the forge first means that a missing login is found before anything is pushed.
+  const existing = await forge.find(branch);
+  await pushBranch(remote, branch, commit, heads.get(branch));
+  const report = await buildReport(climb, paths, view.status().budget);
+  const title = oneLine(`Belay ${id}: ${report.headline.title}`);
+  const { url, created } = await forge.propose(
+    { branch, base, title, body: renderReport(report, 'md', { maxBytes: forge.bodyBytes }) },
+    existing,
+  );
+  await deliver(view, { type: 'published', url, commit });
+  const head = heads.get(base);
+  const apart =
+    head === undefined ? base !== wanted && wanted !== null : (await remote.isAncestor(start.commit, head)) === false;
+  const warnings = apart
+    ? [`The climb started from commits that are not on the remote's ${base}, so the request may hold those too.`]
+    : [];
+  return { url, created, branch, commit, warnings };
+}

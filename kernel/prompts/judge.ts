@@ -1,0 +1,42 @@
+import { channelFiles } from '../../shared/channel.ts';
+import { fence, oneLine, shorten } from '../../shared/text.ts';
+import type { Verdict } from '../climb/gate-events.ts';
+import type { Submit } from '../climb/gate-state.ts';
+import { findingText } from '../climb/judge.ts';
+import type { Climb } from '../climb/state.ts';
+import { channelView } from './brief.ts';
+import { benchmarkView, scopeView } from './gate.ts';
+import { render } from './render.ts';
+import template from './templates/judge.mustache';
+
+const DIFF_CHARACTERS = 60_000;
+const EARLIER_FINDINGS = 10;
+
+/** The judge's prompt. The author wrote the message and the diff, so both are fenced. */
+export function judgeText(climb: Climb, submit: Submit, passed: Verdict, diff: { text: string; cut: boolean }): string {
+  const { goal, judge } = climb.config;
+  const blocked = climb.gate.submits.flatMap(
+    ({ review }) => review?.findings?.filter(({ blocking }) => blocking) ?? [],
+  );
+  return render(template, {
+    ...channelView,
+    goal,
+    instructions: judge?.instructions,
+    benchmark: benchmarkView(climb),
+    scope: scopeView(climb),
+    numbers: passed.reason,
+    runs: submit.pairs,
+    message: fence(submit.message),
+    earlier: fence(
+      blocked
+        .slice(-EARLIER_FINDINGS)
+        .map((finding) => oneLine(findingText(finding), 400))
+        .join('\n'),
+    ),
+    diff: fence(shorten(diff.text.trimEnd(), DIFF_CHARACTERS)),
+    diffFile: channelFiles.diff,
+    long: diff.text.length > DIFF_CHARACTERS,
+    huge: diff.cut,
+    again: submit.review?.failures.at(-1),
+  });
+}

@@ -1,0 +1,72 @@
+import { join } from 'node:path';
+import type { Climb } from '../climb/state.ts';
+import type { ClimbPaths } from '../store/paths.ts';
+import { BelayError } from '../system/errors.ts';
+import { Git } from '../system/git.ts';
+
+/** The name under which git is given the address. A remote with no refspec leaves no tracking branch behind. */
+const ALIAS = 'belay-publish';
+const NETWORK_MS = 5 * 60_000;
+
+/** Where a climb is published, reached with the operator's own settings and credentials. */
+export class Remote {
+  /** As the operator wrote it, before any `insteadOf`. It may hold a password. */
+  readonly address: string;
+  readonly #git: Git;
+  readonly #env: NodeJS.ProcessEnv;
+
+  private constructor(git: Git, address: string, pushAddress: string, env: NodeJS.ProcessEnv) {
+    const next = Number(env.GIT_CONFIG_COUNT ?? process.env.GIT_CONFIG_COUNT ?? 0);
+    this.address = address;
+    this.#git = git;
+    // Not on the command line, where a password in it would show.
+    this.#env = {
+      ...env,
+      GIT_CONFIG_COUNT: String(next + 1),
+      [`GIT_CONFIG_KEY_${next}`]: `remote.${ALIAS}.url`,
+      [`GIT_CONFIG_VALUE_${next}`]: pushAddress,
+    };
+  }
+
+  /** `login` is what a repository given as a URL was cloned with. */
+  static async of(
+    { origin }: Climb,
+    paths: ClimbPaths,
+    name: string | undefined,
+    login: NodeJS.ProcessEnv,
+  ): Promise<Remote> {
+    if (origin.kind === 'url') return new Remote(Git.operator(paths.store), origin.location, origin.location, login);
+    const git = Git.operator(origin.location);
+    const names = ((await git.ask(['remote'])) ?? '').split('\n').filter(Boolean);
+    const upstream = origin.branch ? await git.ask(['config', `branch.${origin.branch}.remote`]) : undefined;
+    const chosen =
+      name ??
+      [upstream, 'origin'].find((one) => one && names.includes(one)) ??
+      (names.length === 1 ? names[0] : undefined);
+    if (!chosen || !names.includes(chosen)) {
+      const remedy =
+        names.length > 0 ? `Choose with --remote: ${names.join(', ')}.` : 'Add one: git remote add origin URL';
+      throw new BelayError('usage', `${origin.location} has no remote ${name ?? 'to publish to'}. ${remedy}`);
+    }
+    const address = await git.text(['config', `remote.${chosen}.url`]);
+    // Best need not be in the user's repository: they may have moved the branch.
+    const objects = { GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(join(paths.store, 'objects')) };
+    return new Remote(git, address, await git.text(['remote', 'get-url', '--push', chosen]), objects);
+  }
+
+  list(...refs: string[]) {
+    return this.#git.attempt(['ls-remote', '--symref', ALIAS, ...refs], { env: this.#env, timeoutMs: NETWORK_MS });
+  }
+
+  /** Moves one branch, and only if it is still at `lease`; an empty lease means that it must not exist. */
+  push(commit: string, ref: string, lease: string) {
+    const flags = ['--quiet', '--no-follow-tags', '--recurse-submodules=no', `--force-with-lease=${ref}:${lease}`];
+    return this.#git.attempt(['push', ...flags, ALIAS, `${commit}:${ref}`], { env: this.#env, timeoutMs: NETWORK_MS });
+  }
+
+  /** Undefined where either commit is unknown here. */
+  async isAncestor(commit: string, of: string): Promise<boolean | undefined> {
+    const { code } = await this.#git.attempt(['merge-base', '--is-ancestor', commit, of], { env: this.#env });
+    return code === 0 || code === 1 ? code === 0 : undefined;
+  }
+}

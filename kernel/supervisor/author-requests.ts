@@ -1,0 +1,85 @@
+import type { Request, SleepRequest } from '../../shared/request.ts';
+import { jobsToKill, refusalOfSleep } from '../climb/admission.ts';
+import type { AcceptedLaunch, EventBody, Refusal } from '../climb/events.ts';
+import { acceptedLaunch } from '../climb/launch-terms.ts';
+import { UnfitTree } from '../snapshot/snapshots.ts';
+import { bounds } from '../system/bounds.ts';
+import type { Context } from './context.ts';
+import { refusalOfInputs } from './inputs.ts';
+import type { Desk } from './requests.ts';
+import { restore } from './restore.ts';
+import { refusalOfScope } from './submits.ts';
+
+/** How the author's requests are decided. */
+export function authorDesk(context: Context): Desk {
+  const { channel, climb } = context;
+  return {
+    channel,
+    answered: climb.answered,
+    grant: (id, request) => grant(context, id, request).catch(refusalOfTree),
+  };
+}
+
+function refusalOfTree(error: unknown): Refusal {
+  if (!(error instanceof UnfitTree)) throw error;
+  return {
+    reason: `Git cannot work on the tree: ${error.message}. Remove what is in the way, or add it to .gitignore.`,
+    overBudget: false,
+  };
+}
+
+async function grant(context: Context, id: string | null, request: Request): Promise<EventBody | Refusal> {
+  switch (request.type) {
+    case 'sleep':
+      return grantSleep(context, id, request);
+    case 'finish': {
+      const { report, note, submit } = request;
+      return { type: 'finish-accepted', id, tree: await context.snapshot(), report, note, submit };
+    }
+    case 'learned': {
+      const full = {
+        reason: `This climb has recorded ${bounds.lessonsPerClimb} entries, the most that one may.`,
+        overBudget: false,
+      };
+      return context.climb.lessons.length < bounds.lessonsPerClimb
+        ? { type: 'finding-learned', id, text: request.text }
+        : full;
+    }
+    case 'pin':
+      return { type: 'tree-pinned', id, name: request.name, tree: await context.snapshot() };
+    case 'kill': {
+      const jobs = jobsToKill(context.climb, request.job);
+      return Array.isArray(jobs) ? { type: 'jobs-killed', id, jobs } : jobs;
+    }
+    case 'conclude':
+      return { reason: "conclude is the judge's. End your turn with `sleep` or `finish`.", overBudget: false };
+    case 'restore':
+      return restore(context, id, request.job);
+  }
+}
+
+async function grantSleep(context: Context, id: string | null, request: SleepRequest): Promise<EventBody | Refusal> {
+  const { climb } = context;
+  const { note, submit, wake } = request;
+  const launches = request.launches.map((launch) => acceptedLaunch(climb.config, launch));
+  const refusal =
+    (await refusalOfMisfit(context, launches)) ??
+    refusalOfInputs(context, launches) ??
+    refusalOfSleep(climb, request, Date.now());
+  if (refusal) return refusal;
+  const tree = await context.snapshot();
+  const outOfScope = submit && (await refusalOfScope(context, tree));
+  return outOfScope ?? { type: 'sleep-accepted', id, sleep: climb.used.sleeps + 1, tree, launches, note, submit, wake };
+}
+
+async function refusalOfMisfit({ compute }: Context, launches: AcceptedLaunch[]): Promise<Refusal | undefined> {
+  for (const { name, gpus, minutes } of launches) {
+    const misfit = await compute.misfit({ gpus, seconds: minutes * 60 });
+    if (misfit)
+      return {
+        reason: `Launch ${name} could never run: it ${misfit}. Cancel it, and ask for less.`,
+        overBudget: false,
+      };
+  }
+  return undefined;
+}
