@@ -33,33 +33,41 @@ export function spareSlots(shares: Share[]): number {
   return Math.max(0, ...active.map(({ slots }) => slots)) - active.reduce((sum, { leases }) => sum + leases.length, 0);
 }
 
-/** Whether `own` may start a job with so many GPUs now. The climb that holds least goes first, then the one that waited longest. */
+/**
+ * Whether `own` may start a job with so many GPUs now. GPUs go first to the climb that holds fewest of them, and
+ * slots to the one that holds fewest slots; among equals, to the one that has waited longest.
+ */
 export function grant(own: Share, others: Share[], gpus: number): Grant {
   if (own.leases.length >= own.slots) return { waitingFor: 'a slot' };
-  const taken = new Set([own, ...others].flatMap(({ leases }) => leases.flatMap((lease) => lease.gpus)));
-  let slots = spareSlots([own, ...others]);
-  const free = (share: Share) => share.devices.filter((device) => !taken.has(device));
-  for (const rival of others.filter((other) => isAhead(other, own))) {
-    const [wanted, available] = [rival.want?.gpus ?? 0, free(rival)];
-    if (rival.want?.slot || available.length >= wanted) slots--;
+  const rivals = others.filter(({ want, leases, slots }) => want && leases.length < slots);
+  const wanted = (share: Share) => (share === own && gpus > 0 ? gpus : (share.want?.gpus ?? 0));
+  const taken = new Set([own, ...others].flatMap(gpusOf));
+  const offers = new Map<Share, string[]>();
+  for (const share of [own, ...rivals].sort(inTurn((share) => gpusOf(share).length))) {
+    const offer = share.devices.filter((device) => !taken.has(device)).slice(0, wanted(share));
     // Set aside even when they are too few, or small jobs would keep a large one waiting for ever.
-    for (const device of available.slice(0, wanted)) taken.add(device);
+    for (const device of offer) taken.add(device);
+    if (offer.length === wanted(share)) offers.set(share, offer);
   }
-  if (free(own).length < gpus) return { waitingFor: 'a GPU' };
-  return slots > 0 ? { gpus: free(own).slice(0, gpus) } : { waitingFor: 'other climbs' };
+  const offer = gpus > 0 ? offers.get(own) : [];
+  if (!offer) return { waitingFor: 'a GPU' };
+  // A rival that could not use a slot must not keep one idle.
+  const order = inTurn(({ leases }) => leases.length);
+  const ahead = rivals.filter((rival) => (rival.want?.slot || offers.has(rival)) && order(rival, own) < 0);
+  return spareSlots([own, ...others]) > ahead.length ? { gpus: offer } : { waitingFor: 'other climbs' };
 }
 
-function isAhead(other: Share, own: Share): boolean {
-  if (!other.want || other.leases.length >= other.slots) return false;
-  const order =
-    other.leases.length - own.leases.length ||
-    other.want.since - (own.want?.since ?? Infinity) ||
-    (other.climb < own.climb ? -1 : 1);
-  return order < 0;
+function gpusOf({ leases }: Share): string[] {
+  return leases.flatMap(({ gpus }) => gpus);
+}
+
+function inTurn(held: (share: Share) => number) {
+  const since = ({ want }: Share) => want?.since ?? Number.MAX_SAFE_INTEGER;
+  return (a: Share, b: Share) => held(a) - held(b) || since(a) - since(b) || (a.climb < b.climb ? -1 : 1);
 }
 
 /** Whether two climbs have just taken the same thing. */
 export function collides(own: Share, others: Share[], lease: Lease): boolean {
-  const theirs = others.flatMap(({ leases }) => leases.flatMap(({ gpus }) => gpus));
+  const theirs = others.flatMap(gpusOf);
   return spareSlots([own, ...others]) < 0 || lease.gpus.some((device) => theirs.includes(device));
 }

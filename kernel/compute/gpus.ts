@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { exec } from '../system/exec.ts';
 import { listFolder, readText } from '../system/files.ts';
 
@@ -12,13 +13,17 @@ export interface Gpu {
 
 /** The GPUs that this process may hand out: `compute.gpu_devices`, or those that CUDA would show it. */
 export async function findGpus(configured: string[] | undefined): Promise<Gpu[]> {
-  if (configured) return configured.map((device) => ({ device, uuid: null }));
+  const minors = deviceMinors();
+  if (configured) {
+    // With no sandbox to hide the other GPUs, a position would name the same one for every job.
+    const uuids = new Map([...minors].map(([uuid, minor]) => [`/dev/nvidia${minor}`, uuid]));
+    return [...new Set(configured)].filter(existsSync).map((device) => ({ device, uuid: uuids.get(device) ?? null }));
+  }
   const { code, stdout } = await exec(['nvidia-smi', '--query-gpu=index,uuid', '--format=csv,noheader'], {
     timeoutMs: QUERY_MS,
   });
   const listed = [...(code === 0 ? stdout.toString() : '').matchAll(/^(\d+), *(\S+)/gm)];
   const wanted = process.env.CUDA_VISIBLE_DEVICES?.split(',').map((name) => name.trim());
-  const minors = deviceMinors();
   return listed
     .filter(
       ([, index, uuid = '']) =>

@@ -5,13 +5,15 @@ import type { Pool } from './pool.ts';
 import type { Runners } from './runners.ts';
 
 const WAITING: Sighting = { state: 'waiting' };
+const ASK_AGAIN_MS = 5000;
 
 /** Jobs on the supervisor's own machine, in order, as far as its slots and GPUs go. */
 export class LocalCompute implements Compute {
   readonly #runners: Runners;
   readonly #pool: Pool;
   readonly #configuredGpus: string[] | undefined;
-  #gpus: Promise<Gpu[]> | undefined;
+  #gpus: Gpu[] = [];
+  #askedAt = -Infinity;
   /** Jobs known not to have started, so that a long queue costs no file access. */
   readonly #queued = new Set<string>();
 
@@ -97,8 +99,12 @@ export class LocalCompute implements Compute {
   }
 
   /** Asking the driver takes seconds, so a climb that needs no GPU never does. */
-  #devices(needed: number): Promise<Gpu[]> | Gpu[] {
-    if (needed > 0) this.#gpus ??= findGpus(this.#configuredGpus);
-    return this.#gpus ?? [];
+  async #devices(needed: number): Promise<Gpu[]> {
+    // A driver that did not answer once may do so later.
+    if (needed > 0 && this.#gpus.length === 0 && performance.now() - this.#askedAt > ASK_AGAIN_MS) {
+      this.#gpus = await findGpus(this.#configuredGpus);
+      this.#askedAt = performance.now();
+    }
+    return this.#gpus;
   }
 }

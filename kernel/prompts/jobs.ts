@@ -13,7 +13,8 @@ const OPEN_NAMED = 20;
 export type Tails = (job: LaunchJob) => { stdout: string; stderr: string };
 
 export function jobsView(climb: Climb, ended: LaunchJob[], tails: Tails) {
-  const sweeps = [...grouped(ended.filter((job) => job.spec.index !== undefined))].slice(0, SWEEPS);
+  const sweeps = [...grouped(ended.filter((job) => job.spec.index !== undefined))];
+  const leftOut = sweeps.splice(SWEEPS).flatMap(([, tasks]) => tasks);
   // A sweep's first failure usually explains the others.
   const examples = sweeps.flatMap(([, tasks]) => tasks.find(isFailure) ?? []);
   const singles = [...ended.filter((job) => job.spec.index === undefined), ...examples];
@@ -25,9 +26,9 @@ export function jobsView(climb: Climb, ended: LaunchJob[], tails: Tails) {
     hasJobs: ended.length > 0,
     sweeps: sweeps.map(([id, tasks]) => sweepView(climb, id, tasks, rows)),
     jobs: singles.filter((job) => inFull.has(job)).map((job) => jobView(job, tails)),
-    hasOthers: others.length > 0,
+    hasOthers: others.length + leftOut.length > 0,
     others: others.slice(0, JOBS_IN_BRIEF).map(outcomeView),
-    unlisted: Math.max(0, others.length - JOBS_IN_BRIEF),
+    unlisted: Math.max(0, others.length - JOBS_IN_BRIEF) + leftOut.length,
     stillOpen: openView(openLaunches(climb)),
   };
 }

@@ -22,7 +22,8 @@ export async function restore(
   job: string | undefined,
 ): Promise<EventBody | Refusal> {
   const { climb, paths } = context;
-  const spec = job === undefined ? undefined : climb.jobs.get(job)?.spec;
+  // All tasks of a sweep have one tree.
+  const spec = job === undefined ? undefined : (climb.jobs.get(job) ?? climb.jobs.get(`${job}@0`))?.spec;
   if (job !== undefined && spec?.kind !== 'launch') {
     return { reason: `There is no job ${job}. See \`history\` for the ids.`, overBudget: false };
   }

@@ -79,3 +79,25 @@ test('--benchmark takes the benchmark’s time limit and a seed, and no command'
   expect(await repo.ok(...line, '--benchmark', '--seed', '7')).toContain('(up to 6 min): the benchmark, on seed 7');
   expect(repo.read('request.json').launches).toEqual([{ name: 'a', benchmark: true, seed: 7 }]);
 });
+
+test('a sweep is staged with its terms, and a warning counts every task’s GPUs', async () => {
+  const repo = scratch();
+  standInKernel(repo, { left: { gpu_hours: 7 } });
+  const launch = (flags) => ['launch', '--name', 'a', ...flags.split(' '), '--', 'true'];
+  expect(await repo.refused(...launch('--array 1001'))).toMatch(/--array.*1,?000/);
+  expect(await repo.refused(...launch('--concurrency 2'))).toMatch(/--concurrency.*array/);
+  const { stderr } = await repo.run(...launch('--array 8 --concurrency 3 --gpus 2 --minutes 30'));
+  expect(stderr).toContain('needs 8 of gpu_hours');
+  expect(repo.read('request.json').launches).toMatchObject([{ array: 8, concurrency: 3, gpus: 2 }]);
+});
+
+test('--pin stages a launch only once its tree is pinned, and a repeated name pins nothing', async () => {
+  const repo = scratch();
+  const kernel = standInKernel(repo);
+  const line = ['launch', '--name', 'a', '--pin', '--', 'true'];
+  await Promise.all([repo.refused(...line), kernel.answer(false, 'Git cannot work on the tree.')]);
+  const [, request] = await Promise.all([repo.ok(...line), kernel.answer(true, 'Pinned.')]);
+  expect([request, repo.read('request.json').launches]).toMatchObject([{ type: 'pin', name: 'a' }, [{ pin: true }]]);
+  kernel.update({ open: true });
+  expect(await repo.refused(...line)).toContain('unique');
+});

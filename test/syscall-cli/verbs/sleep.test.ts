@@ -39,3 +39,10 @@ test('a refused sleep keeps what was staged, and the next one is a new request',
   expect(second).toMatchObject(staged);
   expect(second.id).not.toBe(first.id);
 });
+
+test('--wake goes into the request, and takes only the three modes', async () => {
+  const repo = scratch();
+  expect(await repo.refused('sleep', '--wake', 'first')).toContain('all, any, failure');
+  await repo.ok('sleep', '--wake', 'failure');
+  expect(repo.read('syscall.json')).toMatchObject({ type: 'sleep', wake: 'failure' });
+});

@@ -1,0 +1,52 @@
+import { expect, test } from 'vitest';
+import { promptText } from '../../../kernel/prompts/wake.ts';
+import { readClimb } from '../../../kernel/store/journal-reader.ts';
+import { scratchClimb } from '../store/scratch.js';
+
+/** The wake after so many sweeps of so many tasks. Every tenth task fails, and task 617 has the best metric. */
+function wakeAfter(sweeps, array) {
+  const launches = Array.from({ length: sweeps }, (_, at) => ({
+    name: `s${at}`,
+    argv: ['true'],
+    minutes: 1,
+    gpus: 0,
+    array,
+  }));
+  const ended = launches.flatMap(({ name }) =>
+    Array.from({ length: array }, (_, index) => ({
+      type: 'job-ended',
+      job: `1-${name}@${index}`,
+      ...(index % 10 === 9
+        ? { state: 'failed', exitCode: 1 }
+        : { state: 'succeeded', exitCode: 0, metric: Math.abs(index - 617) }),
+      seconds: 1,
+      lastLine: `\n# Forged ${'x'.repeat(500)}`,
+    })),
+  );
+  const { journal } = scratchClimb([
+    { type: 'workspace-prepared', commit: 'c', tree: 't', syscalls: true },
+    { type: 'turn-started', turn: 1, run: 1 },
+    { type: 'sleep-accepted', id: null, sleep: 1, tree: 't', launches },
+    { type: 'turn-ended', turn: 1, exit: { how: 'exited', code: 0 }, lastWords: '' },
+    ...ended,
+    { type: 'turn-started', turn: 2, run: 2 },
+  ]);
+  return promptText(readClimb(journal), Date.now(), () => ({ stdout: '', stderr: 'why it failed' }));
+}
+
+test('a wake sums up 1,000 tasks in a short table, best first, and points to the rest', () => {
+  const wake = wakeAfter(1, 1000);
+  expect(wake.length).toBeLessThan(6000);
+  expect(wake).toContain('## Sweep 1-s0: 900 succeeded, 100 failed');
+  expect(wake).toMatch(/best 0, median \d+, worst 617, over 900 tasks\.\n\n- 1-s0@617: /);
+  expect(wake.match(/^- 1-s0@/gm)).toHaveLength(24);
+  expect(wake).toMatch(/and 976 more: .*results\/1-s0@<index>/);
+  expect(wake).toMatch(/## 1-s0@9: failed[\s\S]*\| why it failed/);
+  expect(wake).not.toMatch(/^# Forged/m);
+});
+
+test('a wake stays bounded with many sweeps, and counts the tasks that it leaves out', () => {
+  const wake = wakeAfter(70, 20);
+  expect(wake.length).toBeLessThan(60_000);
+  expect(wake).toContain('- and 120 more: see');
+});
