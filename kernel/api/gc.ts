@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
+import { imagesFolder } from '../store/images.ts';
 import { Journal } from '../store/journal.ts';
+import { readClimb } from '../store/journal-reader.ts';
 import { Lock } from '../store/lock.ts';
 import { belayHome, type ClimbPaths, climbIds, climbPaths, findClimb } from '../store/paths.ts';
 import { spendReserve } from '../store/reserve.ts';
@@ -74,8 +76,24 @@ function leftovers(home: string): string[] {
     .map((id) => climbPaths(home, id))
     .filter(({ journal, owners }) => !existsSync(journal) && !existsSync(owners));
   const drafts = within('demo').filter((path) => /\/draft-[^/]*$/.test(path));
-  const candidates = [...within('probes'), ...drafts, ...unborn.map(({ root }) => root)];
+  const candidates = [...within('probes'), ...drafts, ...unusedImages(home), ...unborn.map(({ root }) => root)];
   return candidates.filter((path) => Date.now() - (statOf(path)?.mtimeMs ?? Date.now()) > ABANDONED_MS);
+}
+
+/** Those that no climb could resume on. If a journal cannot be read, that is not known. */
+function unusedImages(home: string): string[] {
+  const kept = listFolder(imagesFolder(home)).filter((name) => !name.endsWith('.pulled'));
+  if (kept.length === 0) return [];
+  try {
+    const climbs = climbIds(home).map((id) => readClimb(climbPaths(home, id).journal));
+    const used = climbs.flatMap(({ sandbox, freed }) =>
+      'image' in sandbox && !freed ? basename(sandbox.image.path) : [],
+    );
+    return kept.filter((name) => !used.includes(name)).map((name) => join(imagesFolder(home), name));
+  } catch (error) {
+    if (error instanceof BelayError) return [];
+    throw error;
+  }
 }
 
 async function bytesOf(trees: string[]): Promise<number> {

@@ -24,7 +24,23 @@ export interface Origin {
 }
 
 /** What the preflight found out about the sandbox. */
-export type SandboxChoice = { kind: 'bubblewrap'; program: string; overlays: boolean } | { kind: 'none' };
+export type SandboxChoice =
+  { kind: 'bubblewrap'; program: string; overlays: boolean } | ApptainerChoice | { kind: 'none' };
+
+export interface ApptainerChoice {
+  kind: 'apptainer';
+  program: string;
+  image: Image;
+  /** Whether Belay's node must bring the host's libraries, because the image's will not do. */
+  ownLibraries: boolean;
+}
+
+/** `source` is what the configuration named; `path` is Belay's own copy of it. */
+export interface Image {
+  source: string;
+  digest: string;
+  path: string;
+}
 
 export interface ArtifactSummary {
   path: string;

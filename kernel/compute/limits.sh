@@ -11,7 +11,7 @@
 # Before a step.
 confine() {
   # Those that hold a sandbox are not charged to it: timeout, and a sandbox program with its init.
-  tasks=${processes:+$((processes + ${contained:+2 +} 1))}
+  tasks=${processes:+$((processes + ${contained:+2 +} own_tasks + 1))}
   memory_group=${memory_bytes:+$(make_group memory)}
   pids_group=${tasks:+$(make_group pids)}
 }

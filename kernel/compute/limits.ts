@@ -12,9 +12,9 @@ const FAILED_FORK =
 
 /** Puts the limits into a job's folder. Without any, it writes nothing and the runner does nothing for them. */
 export function writeLimits(folder: string, limits: Limits): void {
-  const { memory_gb = '', processes = '' } = limits;
+  const { memory_gb = '', processes = '', ownTasks = 0 } = limits;
   if (!memory_gb && !processes) return;
-  const values = `memory_gb=${memory_gb} memory_bytes=${memoryBytes(limits) ?? ''} processes=${processes}`;
+  const values = `memory_gb=${memory_gb} memory_bytes=${memoryBytes(limits) ?? ''} processes=${processes} own_tasks=${ownTasks}`;
   replaceFile(join(folder, LIMITS_FILE), `${script}\n${values}\n`);
 }
 

@@ -6,7 +6,7 @@ import { isWithin } from '../system/files.ts';
 import { resolveProgram } from './agent.ts';
 import { decodeText } from './decode.ts';
 import { parseConfig } from './parse.ts';
-import { belowHome, hostPath } from './paths.ts';
+import { belowHome, hostPath, isReference } from './paths.ts';
 import type { Config } from './schema.ts';
 
 /** Reads the operator's file. `goal` replaces the one in it; `repository` is the folder that it is for. */
@@ -26,6 +26,8 @@ export function loadConfig(file: string, goal?: string, repository?: string): Co
     if (table)
       table.mounts = table.mounts.map((mount) => (belowHome(mount) === undefined ? resolve(folder, mount) : mount));
   }
+  const { image } = keys.sandbox;
+  if (image !== undefined && !isReference(image)) keys.sandbox.image = hostPath(image, folder);
   for (const table of [keys.agent, keys.judge]) if (table) resolveProgram(table, folder);
   return { ...keys, goal: stated.trim(), ...(inRepository.length > 0 ? { repo_mounts: inRepository } : {}) };
 }

@@ -16,7 +16,11 @@ export const budgetSchema = table({
 });
 
 const sandbox = table({
-  kind: v.optional(choice(['bubblewrap', 'none'], { bwrap: 'bubblewrap' }), 'bubblewrap'),
+  kind: v.optional(
+    choice(['bubblewrap', 'apptainer', 'none'], { bwrap: 'bubblewrap', singularity: 'apptainer' }),
+    'bubblewrap',
+  ),
+  image: v.optional(text),
   mounts: v.optional(list(text), []),
   env: variables,
   network: v.optional(flag, false),
@@ -65,6 +69,13 @@ export const fileSchema = v.pipe(
       'needs a [benchmark]: it reads the submits that pass the measurement',
     ),
     ['judge'],
+  ),
+  v.forward(
+    v.check(
+      ({ sandbox }) => (sandbox.kind === 'apptainer') === (sandbox.image !== undefined),
+      'goes with kind = "apptainer": set both or neither',
+    ),
+    ['sandbox', 'image'],
   ),
 );
 

@@ -26,6 +26,13 @@ export interface Check {
 export const CHECKS: Check[] = [
   { name: 'git', run: async (facts) => ({ summary: await facts.git() }) },
   { name: 'state', run: async (facts) => ({ summary: await facts.home() }) },
+  {
+    name: 'image',
+    async run(facts) {
+      const image = await facts.image();
+      return image && { summary: `${image.source}, ${image.digest}` };
+    },
+  },
   { name: 'sandbox', run: async (facts) => describeSandbox(await facts.sandbox()) },
   {
     name: 'repository',

@@ -4,6 +4,7 @@ import { defaultConfig, loadConfig } from '../config/load.ts';
 import { BelayError, messageOf } from '../system/errors.ts';
 import { listFolder, makeFolder } from '../system/files.ts';
 import { checkAgent } from './agent.ts';
+import { resolveImage } from './apptainer.ts';
 import { checkGit } from './git.ts';
 import { checkMounts } from './mounts.ts';
 import { isUrl, reachRemote } from './remote.ts';
@@ -38,7 +39,8 @@ export function factsOf({ repo = '.', ...options }: PreflightOptions, stateFolde
   /** Settles if each of `sandbox.mounts` can be mounted. */
   const mounts = once(async () => checkMounts((await config()).sandbox.mounts, await home()));
   // The machine can be checked without a configuration.
-  const sandbox = once(async () => chooseSandbox(await config().catch(defaultConfig), await home()));
+  const image = once(async () => resolveImage(await config().catch(defaultConfig), await home()));
+  const sandbox = once(async () => chooseSandbox(await config().catch(defaultConfig), await home(), await image()));
   const agent = once(async () => {
     await mounts();
     return checkAgent((await config()).agent, await config(), { sandbox: await sandbox(), home: await home() });
@@ -47,7 +49,7 @@ export function factsOf({ repo = '.', ...options }: PreflightOptions, stateFolde
     const [{ judge: table }] = await Promise.all([config(), mounts()]);
     return table && checkAgent(table, await config(), { sandbox: await sandbox(), home: await home(), table: 'judge' });
   });
-  return { judge, git, home, origin, configFile, config, files, mounts, sandbox, agent };
+  return { judge, git, home, origin, configFile, config, files, mounts, image, sandbox, agent };
 }
 
 function once<Value>(find: () => Promise<Value>): () => Promise<Value> {

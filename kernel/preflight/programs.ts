@@ -14,9 +14,9 @@ import { Git } from '../system/git.ts';
 import type { Passed } from './checks.ts';
 import { programsOf } from './command-programs.ts';
 import type { Facts } from './facts.ts';
+import { probe } from './probe.ts';
 import { explainFault, type Fault } from './program-faults.ts';
 import script from './programs.sh';
-import { probe } from './sandbox.ts';
 import { interpreterOf } from './tool-mounts.ts';
 
 interface Need {

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { Climb } from '../climb/state.ts';
 import type { BudgetConfig } from '../config/schema.ts';
 import { grantedVariables, type Literals } from '../config/variables.ts';
@@ -19,6 +20,10 @@ export async function recheck(
   const toppedUp = { ...config, budget: { ...config.budget, ...limits } };
   for (const table of ['agent', 'judge'] as const) {
     if (config[table]) recheckAgent(config[table], toppedUp, grantedVariables(config, literals, table), table);
+  }
+  if ('image' in sandbox && !existsSync(sandbox.image.path)) {
+    const remedy = `If ${sandbox.image.source} is unchanged, \`belay doctor\` copies it again.`;
+    throw new BelayError('refused', `This climb's image, ${sandbox.image.path}, is gone. ${remedy}`);
   }
   if ('program' in sandbox && !findProgram(sandbox.program)) {
     throw new BelayError('refused', `This climb's sandbox, ${sandbox.program}, is not on this host. Install it there.`);

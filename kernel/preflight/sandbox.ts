@@ -1,20 +1,14 @@
-import { mkdtempSync } from 'node:fs';
-import { join } from 'node:path';
-import type { SandboxChoice } from '../climb/events.ts';
+import type { Image, SandboxChoice } from '../climb/events.ts';
 import type { Config } from '../config/schema.ts';
-import { execute } from '../sandbox/execute.ts';
-import { openSandbox } from '../sandbox/open.ts';
-import type { SandboxSpec } from '../sandbox/sandbox.ts';
 import { BelayError } from '../system/errors.ts';
-import { type Executed, failureOf, findProgram } from '../system/exec.ts';
-import { makeFolder } from '../system/files.ts';
-import { removeTrees } from '../system/remove.ts';
+import { failureOf, findProgram } from '../system/exec.ts';
+import { chooseApptainer } from './apptainer.ts';
 import type { Passed } from './checks.ts';
-
-const PROBE_MS = 60_000;
+import { probe } from './probe.ts';
 
 /** Proves that the configured sandbox works here, and finds out what it can do. It never picks another. */
-export async function chooseSandbox(config: Config, home: string): Promise<SandboxChoice> {
+export async function chooseSandbox(config: Config, home: string, image?: Image): Promise<SandboxChoice> {
+  if (image) return chooseApptainer(image, home);
   if (config.sandbox.kind === 'none') return { kind: 'none' };
   const program = findProgram('bwrap');
   if (!program) {
@@ -38,28 +32,12 @@ export async function chooseSandbox(config: Config, home: string): Promise<Sandb
   );
 }
 
-/** Runs a command as a job would be run, on a tree that holds one folder, `lower`. */
-export async function probe(
-  choice: SandboxChoice,
-  home: string,
-  more: Pick<SandboxSpec, 'argv'> & Partial<SandboxSpec>,
-): Promise<Executed> {
-  const scratch = mkdtempSync(join(makeFolder(join(home, 'probes')), 'probe-'));
-  try {
-    const layer = join(scratch, 'layer');
-    makeFolder(join(layer, 'lower'));
-    const tree = { kind: 'view' as const, layers: [layer], scratch: join(scratch, 'tree') };
-    return await execute(openSandbox(choice, home), { ...more, tree, scratch }, { timeoutMs: PROBE_MS });
-  } finally {
-    await removeTrees([scratch]);
-  }
-}
-
 export function describeSandbox(choice: SandboxChoice): Passed {
   if (choice.kind === 'none') {
     const warning = 'sandbox.kind is "none": the author and its jobs can read, change and reach all that you can.';
     return { summary: 'none', warnings: [warning] };
   }
+  if (choice.kind === 'apptainer') return { summary: `${choice.program}: each job copies its tree` };
   return {
     summary: `${choice.program}, ${choice.overlays ? 'with overlays' : 'without overlays: each job copies its tree'}`,
   };

@@ -1,12 +1,12 @@
-import { realpathSync, writeFileSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, relative } from 'node:path';
-import { tolerate } from '../system/errors.ts';
 import { isWithin, makeFolder } from '../system/files.ts';
 import type { Pinned } from '../system/pinned.ts';
 import { hostFolder, inspectCopy } from './copied-view.ts';
 import { DRIVER_DEVICES, forEachDevice, GPU_IDS } from './gpus.ts';
 import { isSystemPath, nodeEntries, type SystemEntry, systemEntries } from './host-system.ts';
+import { identityFiles } from './identity.ts';
 import { type Limits, memoryBytes, processLimitLines } from './limits.ts';
 import { allMounts, makeMountPoints, reclaimFolders, viewMountPoints } from './mount-points.ts';
 import { inspectOverlay } from './overlay-inspection.ts';
@@ -127,18 +127,9 @@ export class Bubblewrap implements Sandbox {
     return ['--ro-bind', source, target, ...state];
   }
 
-  /** Programs look up their user and `localhost`; the host's own lists would tell them too much. */
   #identity(network: boolean): string[] {
-    const files = {
-      passwd: `belay:x:1000:1000:Belay:${HOME}:/bin/sh\nnobody:x:65534:65534::/:/bin/false\n`,
-      group: 'belay:x:1000:\nnogroup:x:65534:\n',
-      ...(network ? {} : { hosts: '127.0.0.1 localhost belay\n::1 localhost\n' }),
-    };
-    return Object.entries(files).flatMap(([name, text]) => {
-      const path = join(makeFolder(join(this.#state, 'etc')), name);
-      tolerate(['EEXIST'], () => writeFileSync(path, text, { flag: 'wx' }));
-      return ['--ro-bind', path, `/etc/${name}`];
-    });
+    const files = identityFiles(makeFolder(join(this.#state, 'etc')), network);
+    return files.flatMap(({ source, target }) => ['--ro-bind', source, target]);
   }
 }
 

@@ -30,15 +30,15 @@ export function systemEntries(network: boolean): SystemEntry[] {
 /**
  * Belay's own `node`, under NODE_PREFIX. Installed outside the system, it comes with the libraries that
  * it has loaded and with npm, but without the folders around them: those may be someone's home.
+ * A `foreignSystem` is an image's, which does not hold the host's node.
  */
-export function nodeEntries(): SystemEntry[] {
+export function nodeEntries({ foreignSystem = false } = {}): SystemEntry[] {
   const node = realpathSync(process.execPath);
   const target = join(NODE_PREFIX, 'bin/node');
-  if (isSystemPath(node)) return [{ target, link: node }];
-  const { sharedObjects } = process.report.getReport() as { sharedObjects: string[] };
+  if (isSystemPath(node) && !foreignSystem) return [{ target, link: node }];
   const prefix = dirname(dirname(node));
-  const libraries = sharedObjects
-    .filter((path) => path.startsWith('/') && !isSystemPath(path) && !path.endsWith('.node'))
+  const libraries = loadedLibraries()
+    .filter((path) => !isSystemPath(path))
     .map((source) => ({ source, target: placeOfLibrary(prefix, source) }));
   const npm = join(prefix, 'lib/node_modules/npm');
   const tools = ['npm', 'npx'].map((name) => ({
@@ -47,6 +47,14 @@ export function nodeEntries(): SystemEntry[] {
   }));
   const withNpm = existsSync(npm) ? [{ source: npm, target: join(NODE_PREFIX, relative(prefix, npm)) }, ...tools] : [];
   return [{ source: node, target }, ...libraries, ...withNpm];
+}
+
+let loaded: string[] | undefined;
+
+/** The shared libraries of this very node, its loader among them. */
+export function loadedLibraries(): string[] {
+  loaded ??= (process.report.getReport() as { sharedObjects: string[] }).sharedObjects;
+  return loaded.filter((path) => path.startsWith('/') && !path.endsWith('.node'));
 }
 
 /** Those that node finds relative to itself move with it; the rest it finds by their full path. */

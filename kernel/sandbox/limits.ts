@@ -4,6 +4,8 @@ import { MEGABYTE } from '../system/bounds.ts';
 export interface Limits {
   memory_gb?: number;
   processes?: number;
+  /** Not the operator's: see `Sandbox.ownTasks`. */
+  ownTasks?: number;
 }
 
 export function memoryBytes({ memory_gb }: Limits): number | undefined {

@@ -1,4 +1,5 @@
 import type { SandboxChoice } from '../climb/events.ts';
+import { Apptainer } from './apptainer.ts';
 import { Bubblewrap } from './bubblewrap.ts';
 import { noSandbox } from './none.ts';
 import type { Sandbox } from './sandbox.ts';
@@ -8,6 +9,8 @@ export function openSandbox(choice: SandboxChoice, state: string): Sandbox {
   switch (choice.kind) {
     case 'bubblewrap':
       return new Bubblewrap(choice, state);
+    case 'apptainer':
+      return new Apptainer(choice, state);
     case 'none':
       return noSandbox;
   }

@@ -33,6 +33,8 @@ export interface SandboxSpec {
   limits?: Limits;
   /** Whether it gets the GPUs that its runner is given: see gpus.ts. */
   gpus?: boolean;
+  /** For the kernel's own commands: the host's programs, even where others get an image's. */
+  hostPrograms?: boolean;
   /** A folder of the kernel's for this sandbox alone. It holds the variables, so it must not be kept. */
   scratch: string;
 }
@@ -51,6 +53,8 @@ export interface Sandbox {
   readonly overlays: boolean;
   /** Whether mounts appear at their targets. If not, everything stays at its host path. */
   readonly mounts: boolean;
+  /** Processes and threads that the sandbox program may need for itself, beyond two. */
+  readonly ownTasks?: number;
   command(spec: SandboxSpec): SandboxCommand;
   /** Lets the kernel read what a finished sandbox left in a view. */
   inspect<Result>(view: View, read: (root: Pinned) => Promise<Result>): Promise<Result>;

@@ -77,7 +77,7 @@ export class Snapshots {
       'snapshot',
       ...neverRecorded(this.#climb.config).map((pattern) => `--exclude=${pattern}`),
     ];
-    const spec = { argv, env, mounts: git.mounts, scratch, tree: { kind: 'read', path: workspace } as const };
+    const spec = { ...git, argv, env, scratch, tree: { kind: 'read', path: workspace } as const };
     const result = await execute(this.#sandbox, spec, { timeoutMs: bounds.snapshotMs, signal });
     if (/No space left|quota exceeded/.test(result.stderr)) {
       throw Object.assign(new Error(failureOf(result)), { code: 'ENOSPC' });
@@ -95,6 +95,7 @@ export class Snapshots {
     using scratch = scratchFolder(this.#paths);
     const spec = {
       argv: FIND_FIFO,
+      hostPrograms: true,
       scratch: scratch.path,
       tree: { kind: 'read', path: this.#paths.workspace } as const,
     };
@@ -107,6 +108,7 @@ export class Snapshots {
 /** What a sandbox needs to run git on the store, with its index in `folder`. */
 export function sandboxedGit({ store }: ClimbPaths, folder: string) {
   return {
+    hostPrograms: true,
     env: { ...NO_GIT_CONFIG, LC_ALL: 'C', GIT_DIR: store, GIT_INDEX_FILE: join(makeFolder(folder), 'index') },
     mounts: [...gitInstallation(), ...[store, folder].map((path) => mountOf('write', path))],
   };

@@ -26,7 +26,12 @@ export function stepOf({ climb, literals, sandbox }: Context, { name, seconds, .
 }
 
 export function scriptOf({ climb, sandbox }: Context, steps: Step[]): JobScript {
-  return { steps, logMegabytes: climb.config.compute.log_mb, contained: sandbox.mounts, limits: climb.config.sandbox };
+  return {
+    steps,
+    logMegabytes: climb.config.compute.log_mb,
+    contained: sandbox.mounts,
+    limits: { ...climb.config.sandbox, ownTasks: sandbox.ownTasks },
+  };
 }
 
 /** Private views of a snapshot and of a fresh home folder, with what the setup kept. Changes go under `scratch`. */

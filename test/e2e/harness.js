@@ -101,6 +101,7 @@ export function awaitSignal(name) {
  *   config     belay.toml as an object; the goal and a scripted agent are filled in
  *   env        more variables for `belay`
  *   ordinary   run as an ordinary user, even when the tests run as root
+ *   uid        which ordinary user
  *   overlays   false: with a bubblewrap that has none
  *   signals    mount a folder through which the test can tell turns and jobs to go on
  *   node       another `node` to run `belay` with
@@ -111,7 +112,8 @@ export function project(options = {}) {
   const [repo, home, userHome, signals] = ['repo', 'state', 'user', 'signals'].map((name) => join(root, name));
   for (const folder of [repo, userHome, signals]) fs.mkdirSync(folder);
   const demoted = options.ordinary && isRoot;
-  const asUser = demoted ? ['setpriv', `--reuid=${ORDINARY_UID}`, `--regid=${ORDINARY_UID}`, '--clear-groups'] : [];
+  const { uid = ORDINARY_UID } = options;
+  const asUser = demoted ? ['setpriv', `--reuid=${uid}`, `--regid=${uid}`, '--clear-groups'] : [];
   const installed = demoted ? readableInstallation() : { node: process.execPath, folder: PACKAGE };
   const command = [...asUser, options.node ?? installed.node, join(installed.folder, 'dist/belay.js')];
   const path = [...(options.overlays === false ? [withoutOverlays(root)] : []), process.env.PATH].join(':');
@@ -129,7 +131,7 @@ export function project(options = {}) {
     const [program, ...args] = [...asUser, 'sh', '-ec', line, 'sh', ...words];
     return execFileSync(program, args, { cwd: repo, env: { ...env, ...IDENTITY }, encoding: 'utf8', stdio: 'pipe' });
   };
-  if (demoted) execFileSync('chown', ['-hR', `${ORDINARY_UID}:${ORDINARY_UID}`, root]);
+  if (demoted) execFileSync('chown', ['-hR', `${uid}:${uid}`, root]);
   sh('git init -q -b main --template=; git add -Af; git commit -qm Start');
 
   const children = [];

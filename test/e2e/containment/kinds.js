@@ -2,12 +2,14 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { APPTAINER, WHY_NO_APPTAINER } from '../apptainer.js';
 import { isRoot, project, scratchFolder, writeFiles } from '../harness.js';
 
 /** Each sandbox that promises containment. `sandbox` goes into belay.toml, and the rest to `project`. */
 const KINDS = [
   { title: 'bubblewrap as root', sandbox: { kind: 'bubblewrap' }, available: isRoot },
   { title: 'bubblewrap as an ordinary user', sandbox: { kind: 'bubblewrap' }, ordinary: true },
+  { title: 'Apptainer as an ordinary user', available: !WHY_NO_APPTAINER, ...APPTAINER },
 ];
 
 /** Rows for `test.for`: a title, and a `project` that uses this sandbox. */
@@ -15,7 +17,12 @@ export const SANDBOXES = KINDS.filter(({ available = true }) => available).map(r
 
 export function rowOf({ title, sandbox, available, ...fixed }) {
   const projectIn = ({ config = {}, ...options }) =>
-    project({ ...fixed, ...options, config: { ...config, sandbox: { ...sandbox, ...config.sandbox } } });
+    project({
+      ...fixed,
+      ...options,
+      env: { ...fixed.env, ...options.env },
+      config: { ...config, sandbox: { ...sandbox, ...config.sandbox } },
+    });
   return [title, projectIn];
 }
 
