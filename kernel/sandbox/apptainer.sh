@@ -1,21 +1,12 @@
 # Starts Apptainer, and sees to it that nothing of it outlives this shell. It runs outside the sandbox.
-# Arguments: the sandbox's scratch folder; the job's GPU device files, as one word; the program; then what follows `exec`.
+# Arguments: the sandbox's scratch folder, then Apptainer's command line.
 #
 # Apptainer drops the variable by which a runner finds a sandbox, so this shell stays to carry it. And when
 # Apptainer is killed, the helper that mounts a SIF lives on. So a warden waits for this shell's end, however
 # that comes, on a FIFO, and then kills Apptainer's whole session.
 # shellcheck shell=sh disable=SC2016
-scratch=$1 devices=$2 program=$3
-shift 3
-
-if [ -n "$devices" ]; then
-  # --nv brings the driver's libraries, and every GPU with them. Those of others are covered.
-  for device in /dev/nvidia[0-9]*; do
-    case " $devices " in *" $device "*) continue ;; esac
-    [ ! -e "$device" ] || set -- --mount "type=bind,source=closed,destination=$device,ro" "$@"
-  done
-  for device in $devices; do set -- --bind "$device" "$@"; done
-fi
+scratch=$1
+shift
 
 warden='read -r _
 for round in 1 2 3 4 5 6 7 8 9 10; do
@@ -27,8 +18,9 @@ session='exec 6<lifeline 5>&-
 (setsid env -i "PATH=$PATH" sh -c "$0" warden $$ <&6 >/dev/null 2>&1 4>&- 6<&- &)
 exec "$@" 6<&-'
 
+# `closed` is what covers the GPUs of others.
 cd "$scratch" && rm -f lifeline closed && mkfifo lifeline && (umask 777 && : >closed) || exit
 exec 5<>lifeline
 # In a session of its own, `kill 0` on the inside reaches neither this shell nor the time limit.
-setsid sh -c "$session" "$warden" "$program" --silent exec "$@"
+setsid sh -c "$session" "$warden" "$@"
 exit

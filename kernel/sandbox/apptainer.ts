@@ -8,7 +8,7 @@ import script from './apptainer.sh';
 import { type Bind, bindArguments, bindsOf } from './apptainer-binds.ts';
 import { hostImage, nodeBinds } from './apptainer-system.ts';
 import { inspectCopy } from './copied-view.ts';
-import { GPU_IDS } from './gpus.ts';
+import { forEachDevice, forEachOtherDevice, GPU_IDS } from './gpus.ts';
 import { identityFiles } from './identity.ts';
 import { processLimitLines } from './limits.ts';
 import { allMounts, makeMountPoints, reclaimFolders, viewMountPoints } from './mount-points.ts';
@@ -27,6 +27,13 @@ const ISOLATION = [
   ['--no-init'],
   ['--no-eval', '--pwd', REPO],
 ].flat();
+
+// --nv brings the driver's libraries, and every GPU with them. A file that cannot be opened covers those of others.
+const GPUS: Word[] = [
+  '--nv',
+  forEachDevice('--mount type=bind,source=$device,destination=$device'),
+  forEachOtherDevice('--mount type=bind,source=closed,destination=$device,ro'),
+];
 
 /** Pid 1: it reaps orphans, and lets the command be killed by a signal as anywhere else, without a word about it. */
 const INIT = `{ echo >&4; } 2>/dev/null; exec 4>&- 3>&2 2>/dev/null; [ -z "$1" ] || export CUDA_VISIBLE_DEVICES="$1"
@@ -77,11 +84,11 @@ export class Apptainer implements Sandbox {
       // Its helpers lie beside it. Its settings and leftovers stay out of the operator's home folder and /tmp.
       ['/usr/bin/env', `PATH=${dirname(program)}:${plainEnv().PATH}`, 'GOMAXPROCS=2', 'APPTAINER_NOCOLOR=1'],
       [`APPTAINER_CONFIGDIR=${folder('apptainer')}`, `APPTAINER_TMPDIR=${folder('apptainer')}`],
-      ['/bin/sh', '-c', script, 'apptainer', spec.scratch, spec.gpus ? { shell: '"$BELAY_GPU_DEVICES"' } : ''],
-      [program, ...ISOLATION],
+      ['/bin/sh', '-c', script, 'apptainer', spec.scratch],
+      [program, '--silent', 'exec', ...ISOLATION],
       spec.network ? [] : ['--net', '--network', 'none'],
-      spec.gpus ? ['--nv'] : ['--no-nv', '--no-mount', 'sys'],
       bindArguments(binds),
+      spec.gpus ? GPUS : ['--no-nv', '--no-mount', 'sys'],
       [system.path, '/bin/sh', '-c', INIT, 'init', spec.gpus ? { shell: GPU_IDS } : ''],
     ];
     // Apptainer would make them from the host's side, where a link in a snapshot could lead anywhere.

@@ -90,10 +90,11 @@ export class Bubblewrap implements Sandbox {
       [this.#program, ...ISOLATION],
       this.#system[spec.network ? 'online' : 'offline'],
       this.#identity(spec.network),
-      spec.gpus ? GPUS : [],
       // On disk, since a tmpfs would let a job fill the host's memory.
       ['--bind', makeFolder(join(spec.scratch, 'tmp')), '/tmp'],
       mounts.flatMap((mount) => this.#mountArguments(mount, prepare)),
+      // After the rest, which would hide a device file that lies outside /dev.
+      spec.gpus ? GPUS : [],
       ['--ro-bind', start, START],
       boundedDev(limits),
       ['--remount-ro', '/'],

@@ -9,4 +9,10 @@ export function forEachDevice(words: string): { shell: string } {
   return { shell: `$(for device in $BELAY_GPU_DEVICES; do printf '%s\\n' ${words}; done)` };
 }
 
+/** The same for each GPU of the machine that is not the job's. */
+export function forEachOtherDevice(words: string): { shell: string } {
+  const other = `case " $BELAY_GPU_DEVICES " in (*" $device "*) ;; (*) printf '%s\\n' ${words} ;; esac`;
+  return { shell: `$(for device in /dev/nvidia[0-9]*; do [ ! -e "$device" ] || ${other}; done)` };
+}
+
 export const GPU_IDS = '"$BELAY_GPU_IDS"';

@@ -3,6 +3,7 @@ import * as fs from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { APPTAINER, WHY_NO_APPTAINER } from './apptainer.js';
 import { project, scratchFolder, sleepOn, writeFiles } from './harness.js';
 
 /** A script that prints, for each shell line, its name and whether it worked. */
@@ -30,6 +31,7 @@ test.concurrent.for([
   ['as this user', {}],
   ['as an ordinary user', { ordinary: true }],
   ['without overlays', { overlays: false }],
+  ...(WHY_NO_APPTAINER ? [] : [['in Apptainer', APPTAINER]]),
 ])('turns and jobs have what they are granted and nothing else, %s', async ([, options], { onTestFinished }) => {
   const [hidden, granted] = [scratchFolder(), scratchFolder()];
   for (const folder of [hidden, granted]) writeFiles(folder, { canary: { text: 'tweet', mode: 0o666 } });
@@ -71,10 +73,10 @@ test.concurrent.for([
     ...options,
     files: { 'try.sh': trying({ ...blocked, ...allowed, ...authorOnly, ...channel }) },
     turns: [`sh try.sh >"$HOME/tried"; ${sleepOn({ a: 'sh try.sh' })}`],
-    env: { HOST_CANARY: 'tweet', PASSED: 'through' },
+    env: { ...options.env, HOST_CANARY: 'tweet', PASSED: 'through' },
     config: {
       agent: { env: ['AGENT_ONLY=private-value'] },
-      sandbox: { mounts: [granted, '~/data'], env: ['PASSED', 'SET=a=b', 'ROOT'] },
+      sandbox: { ...options.sandbox, mounts: [granted, '~/data'], env: ['PASSED', 'SET=a=b', 'ROOT'] },
     },
   });
   user.env.ROOT = user.root;

@@ -12,7 +12,7 @@ const NONE = rowOf({ title: 'no sandbox, as an ordinary user', sandbox: { kind: 
 /** Holds this many megabytes, for so many seconds at most. */
 const hold = (megabytes, seconds = 30) =>
   `dd if=/dev/zero bs=${megabytes}M count=1 iflag=fullblock 2>/dev/null | { head -c1 >/dev/null; sleep ${seconds}; }`;
-const crowd = (seconds) => `for i in $(seq 60); do sleep ${seconds} & done; wait`;
+const crowd = (seconds) => `for i in $(seq 70); do sleep ${seconds} & done; wait`;
 
 test.concurrent.for([...SANDBOXES, NONE])('hogs are killed, and the cause is told, in %s', async ([title, project]) => {
   const seconds = `30.${process.pid}${title.length}`;
@@ -20,7 +20,7 @@ test.concurrent.for([...SANDBOXES, NONE])('hogs are killed, and the cause is tol
     one: hold(100),
     several: `for i in 1 2 3 4; do ${hold(25)} & done; wait; exit 0`,
     crowd: crowd(seconds),
-    threads: `node -e 'process.env.UV_THREADPOOL_SIZE = 24; fs.stat(".", () => setTimeout(() => {}, 30000))'`,
+    threads: `node -e 'process.env.UV_THREADPOOL_SIZE = 64; fs.stat(".", () => setTimeout(() => {}, 30000))'`,
     modest: `for i in $(seq 16); do sleep 0.5 & done; ${hold(30, 0.5)}; wait; cat /proc/self/oom_score_adj`,
     // Forked workers share their parent's pages, which must count once.
     shares: `x=$(head -c 8000000 /dev/zero | tr '\\0' x); for i in $(seq 9); do (sleep 0.7; :) & done; wait`,
@@ -42,9 +42,11 @@ test.concurrent.for([...SANDBOXES, NONE])('hogs are killed, and the cause is tol
 
 test.concurrent.for(SANDBOXES)(
   'limits hold with no supervisor, leave no cgroup, and are warned of where inexact, in %s',
-  async ([, project]) => {
+  async ([title, project]) => {
     const shm = 'df -k --output=size /dev/shm | tail -1; touch /dev/file 2>&1; touch /dev/shm/file';
-    const jobs = { hog: `echo up; ${awaitSignal('go')}; ${hold(100)}`, shm };
+    // Apptainer's tmpfs takes no size, so there /dev/shm is on disk.
+    const onDisk = title.includes('Apptainer');
+    const jobs = { hog: `echo up; ${awaitSignal('go')}; ${hold(100)}`, shm: onDisk ? 'stat -c %d /dev/shm /tmp' : shm };
     const user = project({ signals: true, turns: [sleepOn(jobs)], config: { sandbox, compute: { slots: 2 } } });
     const climb = await user.start();
     const read = (name) => {
@@ -61,7 +63,7 @@ test.concurrent.for(SANDBOXES)(
     await user.belay('stop', 'c');
     const { jobs: ended, warnings } = await climb.status();
     expect(ended).toMatchObject([{ state: 'failed', cause: KILLED }, { state: 'succeeded' }]);
-    expect(climb.resultFile('1-shm')).toMatch(/^ *65536\n.*Read-only/);
+    expect(climb.resultFile('1-shm')).toMatch(onDisk ? /^(\d+)\n\1\n$/ : /^ *65536\n.*Read-only/);
     const inexact = warnings.filter((text) => text.includes('is not exact'));
     expect(inexact.length === 0, inexact.join()).toBe(groups.length === 2);
   },
