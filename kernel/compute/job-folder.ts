@@ -92,7 +92,7 @@ export function cancelledAt(folder: string): number | undefined {
 /** The steps that have finished, even if their runner has not. */
 export function readSteps(folder: string): StepRecord[] {
   const text = readText(join(folder, 'steps')) ?? readText(join(folder, 'exit')) ?? '';
-  return [...text.matchAll(/^(\S+) (\d+) (\d+) (\d+)\n/gm)].map(([, name = '', code, began = '', ended = '']) => ({
+  return [...text.matchAll(/^([\w.-]+) (\d+) (\d+) (\d+)\n/gm)].map(([, name = '', code, began = '', ended = '']) => ({
     name,
     code: Number(code),
     seconds: Math.max(0, Number((BigInt(ended) - BigInt(began)) / 1000n) / 1e6),

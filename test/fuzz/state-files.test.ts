@@ -76,6 +76,8 @@ test('a record of steps gives only whole lines, and no time that could not be ch
   for (let length = 0; length <= text.length; length++) {
     expect(read(text.slice(0, length))).toEqual([1.5, 2].slice(0, lineEnds(Buffer.from(text.slice(0, length)))));
   }
+  // A power cut can leave zeros where a line was.
+  expect(read(`\0\0${text}`)).toEqual([2]);
   fuzz(200, damaged(text), (bytes) => read(bytes).every((seconds) => seconds >= 0 && Number.isFinite(seconds)));
 });
 
