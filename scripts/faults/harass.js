@@ -27,7 +27,7 @@ export async function harass(scenario, run) {
   const seen = { journals: [], supervisedMs: 0, problems: [] };
   for (let life = 0; seen.problems.length === 0; life++) {
     const spawned = new Promise((resolve) => awaited.set(id, resolve));
-    const call = life === 0 ? start({ id, repo, home }) : resume(id, { home });
+    const call = life === 0 ? startPatiently({ id, repo, home }) : resume(id, { home });
     const failure = call.then(
       () => undefined,
       (error) => error,
@@ -54,6 +54,17 @@ export async function harass(scenario, run) {
     if (events.at(-1).type === 'climb-ended') break;
   }
   return seen;
+}
+
+/** On a crowded machine the preflight may time out, before there is any climb, and ask for another try. */
+async function startPatiently(options, tries = 3) {
+  try {
+    return await start(options);
+  } catch (error) {
+    const unborn = !existsSync(join(options.home, 'climbs', options.id));
+    if (error.kind === 'unavailable' && unborn && tries > 1) return startPatiently(options, tries - 1);
+    throw error;
+  }
 }
 
 /** Moments are counted in events and not in seconds, so that a slow machine hits the same places as a fast one. */
