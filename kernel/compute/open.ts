@@ -5,6 +5,7 @@ import type { Compute } from './compute.ts';
 import { LocalCompute } from './local.ts';
 import { Pool } from './pool.ts';
 import type { Runners } from './runners.ts';
+import { SlurmCompute } from './slurm/slurm.ts';
 
 /** `hint` asks the supervisor to call `reconcile` soon. */
 export function openCompute({ compute }: Config, paths: ClimbPaths, runners: Runners, hint: () => void): Compute {
@@ -13,5 +14,7 @@ export function openCompute({ compute }: Config, paths: ClimbPaths, runners: Run
       const pool = new Pool(paths, compute.slots ?? availableParallelism(), runners, hint);
       return new LocalCompute(runners, pool, compute.gpu_devices);
     }
+    case 'slurm':
+      return new SlurmCompute(compute, paths, hint);
   }
 }

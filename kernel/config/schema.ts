@@ -30,8 +30,31 @@ const sandbox = table({
   ),
 });
 
+/** Options of sbatch with which Belay could not follow its jobs, or would run them twice. */
+const SBATCH_OWN =
+  /^(--(array|clusters?|get-user-env|export(-file)?|job-name|output|error|test-only|wait|wrap)(=|$)|-[aJMoeW])/;
+
+const slurm = table({
+  partition: v.optional(text),
+  account: v.optional(text),
+  qos: v.optional(text),
+  cpus: v.optional(whole(1)),
+  memory_gb: v.optional(positive),
+  gpu_type: v.optional(text),
+  extra_args: v.optional(
+    list(
+      v.pipe(
+        text,
+        v.startsWith('-', expected('an option of sbatch with its value in one word, such as "--constraint=a100"')),
+        v.check((option) => !SBATCH_OWN.test(option), expected('an option that Belay does not need for itself')),
+      ),
+    ),
+  ),
+});
+
 const compute = table({
-  kind: v.optional(choice(['local']), 'local'),
+  kind: v.optional(choice(['local', 'slurm']), 'local'),
+  slurm: v.optional(slurm),
   slots: v.optional(whole(1)),
   gpu_devices: v.optional(
     list(v.pipe(text, v.regex(/^\/[\w./-]+$/, expected('a device file, such as "/dev/nvidia0"')))),

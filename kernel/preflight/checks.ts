@@ -9,6 +9,7 @@ import { checkGrants } from './mounts.ts';
 import { checkPrograms } from './programs.ts';
 import { describeOrigin, repositoryWarnings } from './repository.ts';
 import { describeSandbox } from './sandbox.ts';
+import { checkSlurm } from './slurm.ts';
 
 export interface Passed {
   /** What was found, in a few words. */
@@ -75,5 +76,6 @@ export const CHECKS: Check[] = [
   { name: 'judge', run: (facts) => facts.judge() },
   { name: 'programs', run: checkPrograms },
   { name: 'limits', run: checkLimits },
+  { name: 'slurm', run: checkSlurm },
   { name: 'disk', run: checkDisk },
 ];

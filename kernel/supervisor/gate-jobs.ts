@@ -11,6 +11,7 @@ import { tailOf } from '../compute/steps.ts';
 import type { Benchmark } from '../config/benchmark.ts';
 import { grantedMounts } from '../sandbox/grants.ts';
 import { throwAway } from '../store/trash.ts';
+import { statOf } from '../system/files.ts';
 import type { Context } from './context.ts';
 import { stepOf, viewsOf } from './environment.ts';
 import { outcomeOf } from './job-outcome.ts';
@@ -84,7 +85,8 @@ export async function collectGateJob(context: Context, job: GateJob, sighting: S
       const step = steps.find(({ name }) => name === `${run.arm}-${stage}`);
       return {
         stage,
-        entered: step?.entered ?? false,
+        // A step that a scheduler ended has no record.
+        entered: step?.entered ?? Boolean(statOf(join(context.paths.job(job.id), `${run.arm}-${stage}.entered`))?.size),
         outcome: outcomeOf(context, job, sighting, step, stepMinutes * 60),
       };
     });
@@ -124,7 +126,7 @@ async function findingsOf(
   });
   if (outcome.state !== 'succeeded') {
     const how = outcome.cause ? `${outcome.state}: ${outcome.cause}` : `failed with exit code ${outcome.exitCode}`;
-    return failure(blameOf(ending, job.spec.stepMinutes < benchmark.minutes), `${STAGE_WORDS[stage]} ${how}`);
+    return failure(blameOf(ending, job, job.spec.stepMinutes < benchmark.minutes), `${STAGE_WORDS[stage]} ${how}`);
   }
   if (stage === 'check') return { readings: {} };
   const view = viewsOfRun(context, run, scratch).tree;
@@ -142,7 +144,8 @@ async function findingsOf(
   return doubtful ? { readings, tail: tailOf(folder, step) } : { readings };
 }
 
-function blameOf({ outcome, entered }: Ending, cutShort: boolean): RunFailure['blame'] {
+function blameOf({ outcome, entered }: Ending, job: GateJob, cutShort: boolean): RunFailure['blame'] {
+  if (outcome.state === 'cancelled' && !job.cancelled) return 'system';
   if (outcome.state === 'cancelled' || (outcome.state === 'timed-out' && cutShort)) return 'budget';
   return outcome.state === 'lost' || !entered ? 'system' : 'code';
 }

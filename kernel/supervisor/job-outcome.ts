@@ -1,10 +1,13 @@
 import { amount } from '../../shared/text.ts';
 import type { JobResult } from '../climb/events.ts';
 import { type Job, spentMs } from '../climb/state.ts';
-import type { Sighting } from '../compute/compute.ts';
+import type { Circumstances, Sighting } from '../compute/compute.ts';
 import { type StepRecord, timedOut, wasKilled } from '../compute/job-folder.ts';
 import { likelyBreachOf } from '../compute/limits.ts';
 import type { Context } from './context.ts';
+
+/** What scancel leaves of a step. */
+const TERMINATED = 128 + 15;
 
 /** How one step of a job ended. `step` is missing if it never finished. */
 export function outcomeOf(
@@ -14,7 +17,10 @@ export function outcomeOf(
   step: StepRecord | undefined,
   limitSeconds: number,
 ): JobResult {
-  const ranSeconds = job.state === 'running' ? (spentMs(climb, Date.now()) - job.startedAfterMs) / 1000 : 0;
+  const { interruption, node, seconds }: Circumstances =
+    sighting.state === 'ended' || sighting.state === 'lost' ? sighting : {};
+  const ranSeconds =
+    seconds ?? (job.state === 'running' ? (spentMs(climb, Date.now()) - job.startedAfterMs) / 1000 : 0);
   const killed = (state: JobResult['state'], cause: string): JobResult => ({
     state,
     exitCode: null,
@@ -25,12 +31,14 @@ export function outcomeOf(
     return killed('timed-out', `killed at its limit of ${amount(limitSeconds / 60)} minutes`);
   }
   if (step?.breach) return killed('failed', step.breach);
-  if (job.cancelled && (!step || wasKilled(step))) return killed('cancelled', job.cancelled);
+  if (job.cancelled && (!step || wasKilled(step) || step.code === TERMINATED))
+    return killed('cancelled', job.cancelled);
+  if (interruption && step?.code !== 0) return killed(interruption.state, interruption.cause);
   if (!step) return killed('lost', sighting.state === 'lost' ? sighting.cause : 'its runner could not record its end');
   const ended = { exitCode: step.code, seconds: step.seconds };
   if (step.code === 0) return { state: 'succeeded', ...ended };
   const cause = step.entered
     ? likelyBreachOf(paths.job(job.id), step.name, climb.config.sandbox)
-    : 'its sandbox did not start';
+    : `its sandbox did not start${node ? ` on node ${node}` : ''}`;
   return { state: 'failed', ...ended, ...(cause ? { cause } : {}) };
 }

@@ -63,13 +63,16 @@ function workOf(context: Context, job: Job): Work {
     cancelled: job.cancelled !== null,
     async prepare() {
       if (isWritten(this.folder)) return;
-      writeJob(this.folder, scriptOf(context, await kindOf(context, job).plan()));
+      const script = scriptOf(context, await kindOf(context, job).plan());
+      writeJob(this.folder, { ...script, heedCancel: context.climb.config.compute.kind !== 'local' });
     },
   };
 }
 
 async function collect(context: Context, job: Job, sighting: Sighting): Promise<void> {
   const result = await kindOf(context, job).collect(sighting);
+  const warning = 'warning' in sighting ? sighting.warning : undefined;
+  if (warning && !context.climb.warnings.includes(warning)) context.record({ type: 'warning', text: warning });
   context.record({ type: 'job-ended', job: job.id, ...result });
   throwAway(context.paths, scratchOf(context, job));
   if (isGateJob(job)) dropScoredOutputs(context, job);
