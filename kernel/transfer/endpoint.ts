@@ -1,12 +1,13 @@
-import { mkdirSync, realpathSync } from 'node:fs';
-import { basename, dirname, join, posix, relative, resolve } from 'node:path';
+import { mkdirSync } from 'node:fs';
+import { basename, dirname, join, posix, relative } from 'node:path';
 import { CHANNEL, channelFiles } from '../../shared/channel.ts';
 import { quote } from '../../shared/text.ts';
 import type { Climb } from '../climb/state.ts';
 import { readClimb } from '../store/journal-reader.ts';
 import { belayHome, type ClimbPaths, findClimb } from '../store/paths.ts';
-import { BelayError, messageOf, tolerate } from '../system/errors.ts';
+import { BelayError, messageOf } from '../system/errors.ts';
 import { isWithin } from '../system/files.ts';
+import { followLinks } from './host-path.ts';
 
 /** One end of a copy: the last of `names`, below a folder that no author can touch. */
 export interface Endpoint {
@@ -18,16 +19,26 @@ export interface Endpoint {
   climb: string | null;
   /** It is written so that it can only be a folder. */
   isFolder: boolean;
+  /** It stands for what a folder holds, as `folder/.` and `ID:` do, and so has no name to give its copy. */
+  isContents: boolean;
 }
+
+type Role = 'source' | 'destination';
 
 const IN_CLIMB = /^([A-Za-z0-9][\w.-]*)(?:\/([\w.@-]+))?:(.*)$/s;
 
 /** Reads `ID:path`, `ID/JOB:path` or a path of the host. */
-export function endpointOf(label: string, role: 'source' | 'destination', home?: string): Endpoint {
+export function endpointOf(label: string, role: Role, home?: string): Endpoint {
   if (label === '') throw new BelayError('usage', `The ${role} is empty. Give a path, ID:path or ID/JOB:path.`);
-  const isFolder = /(^|[/:])\.{0,2}$/.test(label);
-  const [, id, job, written = ''] = IN_CLIMB.exec(label) ?? IN_CLIMB.exec(asInWorkspace(label, home)) ?? [];
-  if (id === undefined) return { label, isFolder, climb: null, ...onHost(label, role) };
+  const spelling = { label, isFolder: /(^|\/)\.{0,2}$/.test(label), isContents: /(^|\/)\.\/*$/.test(label) };
+  const [, id, job, written = ''] = IN_CLIMB.exec(label) ?? [];
+  if (id === undefined) return { ...spelling, ...onHost(label, role, home) };
+  const { isTop, ...place } = inClimb({ label, id, job, written }, role, home);
+  return { label, isFolder: spelling.isFolder || isTop, isContents: spelling.isContents || isTop, ...place };
+}
+
+function inClimb(address: { label: string; id: string; job?: string; written: string }, role: Role, home?: string) {
+  const { label, id, job, written } = address;
   const paths = findClimb(id, home);
   const climb = readClimb(paths.journal);
   if (climb.freed)
@@ -37,19 +48,21 @@ export function endpointOf(label: string, role: 'source' | 'destination', home?:
   if (/^(\/|\.\.(\/|$))/.test(path))
     throw new BelayError('usage', `${quote(label)} leads out of the climb. Give a path relative to its repository.`);
   const names = path.split('/').filter((name) => name !== '' && name !== '.');
-  if (role === 'destination' && (job !== undefined || names[0] === CHANNEL)) {
-    throw new BelayError(
-      'usage',
-      `${quote(label)} is the kernel's to write, and can only be a source. Copy to ${id}:PATH.`,
-    );
-  }
+  if (role === 'destination' && (job !== undefined || names[0] === CHANNEL)) throw onlyASource(label, id);
   const channel = relative(
     paths.root,
     climb.sandbox.kind === 'none' ? join(paths.workspace, CHANNEL) : paths.channel,
   ).split('/');
   const within =
     job !== undefined ? [...channel, ...artifactsOf(climb, job), ...names] : inWorkspace(paths, channel, names);
-  return { label, isFolder, climb: id, root: paths.root, names: within };
+  return { climb: id, root: paths.root, names: within, isTop: names.length === 0 };
+}
+
+function onlyASource(label: string, id: string): BelayError {
+  return new BelayError(
+    'usage',
+    `${quote(label)} is the kernel's to write, and can only be a source. Copy to ${id}:PATH.`,
+  );
 }
 
 function inWorkspace(paths: ClimbPaths, channel: string[], names: string[]): string[] {
@@ -65,22 +78,17 @@ function artifactsOf({ id, jobs }: Climb, job: string): string[] {
   return [channelFiles.results, job, 'artifacts'];
 }
 
-/** A workspace is hostile by whichever name it is reached. */
-function asInWorkspace(label: string, home: string | undefined): string {
-  const climbs = join(belayHome(home), 'climbs');
-  if (!isWithin(resolve(label), climbs)) return '';
-  const [id, folder, ...names] = relative(climbs, resolve(label)).split('/');
-  return folder === 'workspace' ? `${id}:${names.join('/')}` : '';
-}
-
-/** The operator's own links are followed. */
-function onHost(label: string, role: string): Pick<Endpoint, 'root' | 'names'> {
-  const wanted = resolve(label);
-  const existing = (path: string): string =>
-    tolerate(['ENOENT', 'ENOTDIR'], () => realpathSync(path)) ?? join(existing(dirname(path)), basename(path));
-  const path = existing(wanted);
+/** The operator's own links are followed. A climb's folder is hostile by whichever name it is reached. */
+function onHost(label: string, role: Role, home: string | undefined): Pick<Endpoint, 'root' | 'names' | 'climb'> {
+  const climbs = followLinks(join(belayHome(home), 'climbs'));
+  const path = followLinks(label, climbs);
   if (path === '/') throw new BelayError('usage', `The ${role} cannot be the root folder. Name a path below it.`);
-  return { root: dirname(path), names: [basename(path)] };
+  const [id, ...names] = isWithin(path, climbs) ? relative(climbs, path).split('/') : [];
+  if (!id || names.length === 0) return { climb: null, root: dirname(path), names: [basename(path)] };
+  const { root, workspace } = findClimb(id, home);
+  if (names[0] === basename(workspace)) return inClimb({ label, id, written: names.slice(1).join('/') }, role, home);
+  if (role === 'destination') throw onlyASource(label, id);
+  return { climb: id, root, names };
 }
 
 /** Makes the host's folders above a destination, once there is something to put there. */

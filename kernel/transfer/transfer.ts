@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { getSystemErrorMap } from 'node:util';
+import { CHANNEL } from '../../shared/channel.ts';
 import { count, quote, size } from '../../shared/text.ts';
 import { BelayError, codeOf, messageOf } from '../system/errors.ts';
 import { isWithin } from '../system/files.ts';
@@ -72,9 +74,9 @@ export class Transfer {
   #survey(found: Found): void {
     const { path, stats } = found;
     this.#at = labelOf(this.#from, path);
-    const unfit = reasonToSkip(found, this.#from.climb !== null);
-    if (unfit && path.length === 0) throw new Unfit(`${unfit}, and only files and folders are copied`);
     if (path.length === 0) this.#target = this.#chooseTarget(stats.isDirectory());
+    const unfit = this.#reasonToSkip(found);
+    if (unfit && path.length === 0) throw new Unfit(`${unfit}, which is never copied`);
     if (unfit) {
       if (this.skipped.length < SKIPPED_NAMED) this.skipped.push(`${quote(this.#at)} ${unfit}`);
       return;
@@ -84,11 +86,16 @@ export class Transfer {
     this.progress.totalBytes += stats.isFile() ? stats.size : 0;
   }
 
+  #reasonToSkip(found: Found): string | undefined {
+    const isChannel = this.#to.climb !== null && String([...this.#target, ...found.path][1]) === CHANNEL;
+    return isChannel ? "has the channel's name" : reasonToSkip(found, this.#from.climb !== null);
+  }
+
   /** As with cp, into a folder that exists; but a folder of the same name is taken to be the copy itself. */
   #chooseTarget(isFolder: boolean): Name[] {
     const [{ names, root }, name] = [this.#to, this.#from.names.at(-1) ?? ''];
     const there = this.#existing(names)?.isDirectory() && !(isFolder && names.at(-1) === name);
-    const contentsOnly = isFolder && /(^|[/:])\.?$/.test(this.#from.label.replace(/(?<=[^:])\/$/, ''));
+    const contentsOnly = isFolder && this.#from.isContents;
     const target = (this.#to.isFolder || there) && !contentsOnly ? [...names, name] : names;
     if (isWithin(join(root, ...target), join(this.#from.root, ...this.#from.names))) {
       throw new BelayError('usage', `${quote(this.#from.label)} cannot be copied onto or into itself.`);
@@ -98,13 +105,17 @@ export class Transfer {
 
   #existing(names: Name[]) {
     if (!existsSync(this.#to.root)) return undefined;
-    using root = Pinned.open(this.#to.root);
-    const parent = orUnfit(() => root.folder(...names.slice(0, -1)));
-    if (parent instanceof Unfit && parent.message === 'is missing') return undefined;
-    if (parent instanceof Unfit)
-      throw new BelayError('refused', `A folder on the way to ${quote(this.#to.label)} ${parent.message}.`);
-    using folder = parent;
-    return folder.stat(names.at(-1) ?? '');
+    const found = orUnfit(() => {
+      using root = Pinned.open(this.#to.root);
+      using folder = root.folder(...names.slice(0, -1));
+      return folder.stat(names.at(-1) ?? '');
+    });
+    if (!(found instanceof Unfit)) return found;
+    if (found.message === 'is missing') return undefined;
+    throw new BelayError(
+      'refused',
+      `Something on the way to ${quote(this.#to.label)} ${found.message}. Choose another path.`,
+    );
   }
 
   #checkPlace({ path, stats }: Found): void {
@@ -124,7 +135,7 @@ export class Transfer {
   async #copy(found: Found): Promise<string | undefined> {
     const { folder, name, path, stats } = found;
     this.#at = labelOf(this.#from, path);
-    if (reasonToSkip(found, this.#from.climb !== null)) return undefined;
+    if (this.#reasonToSkip(found)) return undefined;
     this.#checkPlace(found);
     const names = [...this.#target, ...path];
     const isNew = !this.#existing(names);
@@ -156,7 +167,7 @@ export class Transfer {
       ? 'was interrupted'
       : error instanceof Unfit
         ? error.message
-        : `could not be copied: ${messageOf(error)}`;
+        : `could not be copied to ${quote(this.#to.label)}: ${systemReason(error)}`;
     const { files, bytes, totalFiles, totalBytes } = this.progress;
     if (bytes + files === 0) {
       const missing = cause === 'is missing';
@@ -168,6 +179,11 @@ export class Transfer {
     const far = `${size(bytes)} of ${size(totalBytes)} were sent, and ${files} of ${count(totalFiles, 'file')} arrived whole`;
     return new BelayError('refused', `${quote(this.#at)} ${cause}. ${far}; no partial file is left.`);
   }
+}
+
+/** Node's own message would name a descriptor under /proc, which tells the operator nothing. */
+function systemReason(error: unknown): string {
+  return getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1] ?? messageOf(error);
 }
 
 function labelOf({ label }: Endpoint, path: Name[]): string {

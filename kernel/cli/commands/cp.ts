@@ -7,7 +7,7 @@ import { print, printJson, remark } from '../output.ts';
 export default async function cp(source: string, destination: string, flags: { force?: boolean; json?: boolean }) {
   const interrupt = new AbortController();
   // Dying at once would leave a partial file.
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => interrupt.abort());
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => interrupt.abort());
   const meter = progressMeter();
   const copied = await copy(source, destination, {
     force: flags.force,
