@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { KnowledgeEntry } from '../../shared/channel.ts';
+import { isEntry } from '../../shared/knowledge.ts';
 import { BelayError } from '../system/errors.ts';
 import { flushFolder, listFolder, makeFolder, readText, replaceFile } from '../system/files.ts';
 
@@ -38,6 +39,7 @@ export class Knowledge {
     // A climb that is resumed adds its entries again.
     writeFileSync(join(this.#folder, `${name}.removed`), '');
     rmSync(join(this.#folder, name), { force: true });
+    flushFolder(this.#folder);
     return true;
   }
 
@@ -75,7 +77,7 @@ function parse(path: string): KnowledgeEntry | undefined {
     const newer = `${path} has format version ${version}, and this Belay reads up to version ${KNOWLEDGE_VERSION}.`;
     throw new BelayError('refused', `${newer} Upgrade Belay.`);
   }
-  return typeof entry.text === 'string' ? entry : undefined;
+  return isEntry(entry) ? entry : undefined;
 }
 
 export function digest(text: string, characters: number): string {

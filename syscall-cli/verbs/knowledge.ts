@@ -1,6 +1,5 @@
-import * as v from 'valibot';
 import { channelFiles, type KnowledgeEntry } from '../../shared/channel.ts';
-import { entryText } from '../../shared/knowledge.ts';
+import { entryText, isEntry } from '../../shared/knowledge.ts';
 import { readJsonLines } from '../channel/files.ts';
 import { parseWhole } from '../launch/values.ts';
 import { print } from '../output.ts';
@@ -22,7 +21,7 @@ export const knowledge = defineVerb({
   run({ flags, operands }) {
     const holds = ({ text, claim = '' }: KnowledgeEntry) =>
       operands.every((word) => `${text} ${claim}`.toLowerCase().includes(word.toLowerCase()));
-    const entries = readKnowledge().filter(holds);
+    const entries = readJsonLines(channelFiles.knowledge).filter(isEntry).filter(holds);
     const shown = entries.slice(0, parseWhole('limit', flags.limit) ?? NEWEST_ENTRIES);
     if (flags.json) return print(JSON.stringify(shown));
     if (entries.length === 0)
@@ -32,16 +31,3 @@ export const knowledge = defineVerb({
       print(`These are the newest ${shown.length} of ${entries.length}. For more, raise --limit.`);
   },
 });
-
-function readKnowledge(): KnowledgeEntry[] {
-  const schema = v.object({
-    id: v.string(),
-    at: v.string(),
-    climb: v.nullable(v.string()),
-    kind: v.string(),
-    source: v.picklist(['kernel', 'author', 'operator']),
-    text: v.string(),
-    claim: v.optional(v.string()),
-  });
-  return readJsonLines(channelFiles.knowledge).filter((entry): entry is KnowledgeEntry => v.is(schema, entry));
-}

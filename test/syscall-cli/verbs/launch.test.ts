@@ -101,3 +101,12 @@ test('--pin stages a launch only once its tree is pinned, and a repeated name pi
   kernel.update({ open: true });
   expect(await repo.refused(...line)).toContain('unique');
 });
+
+test('launch stages inputs, and refuses one that is not JOB:PATH', async () => {
+  const repo = scratch();
+  for (const input of ['model', '1-a:../stdout']) {
+    expect(await repo.refused('launch', '--name', 'b', '--input', input, '--', 'true')).toContain('input');
+  }
+  await repo.ok('launch', '--name', 'b', '--input', '1-a:out/model', '--input', '2-lr@7:log', '--', 'true');
+  expect(repo.read('request.json').launches[0].input).toEqual(['1-a:out/model', '2-lr@7:log']);
+});
