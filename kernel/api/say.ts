@@ -16,7 +16,7 @@ export interface SayOptions extends HomeOption {
 
 export interface Said {
   /** When the author will hear it. */
-  arrives: 'now' | 'at the next wake' | 'after a resume';
+  arrives: 'now' | 'when the judge is done' | 'at the next wake' | 'after a resume';
 }
 
 /** Sends the author a message. It is on disk when this returns, and arrives once, in order. */
@@ -38,8 +38,9 @@ export async function say(id: string, text: string, { wake = false, ...options }
       `Too many messages wait for the author of ${id}. Send this after its next wake.`,
     );
   }
-  const asleep = climb.author.next.kind === 'sleep';
+  const asleep = climb.author.next.kind === 'sleep' && !climb.author.live;
   await deliver(view, { type: 'message', text, wake });
   if (!view.isLive || climb.finishing || climb.halting) return { arrives: 'after a resume' };
-  return { arrives: wake && asleep ? 'now' : 'at the next wake' };
+  if (!wake || !asleep) return { arrives: 'at the next wake' };
+  return { arrives: climb.judge.live ? 'when the judge is done' : 'now' };
 }

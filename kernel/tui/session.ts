@@ -100,7 +100,7 @@ export class Session implements Shell {
       this.#settled = true;
     };
     work().then(
-      () => settle(null),
+      (result) => settle(typeof result === 'string' ? span(result, 'accent') : null),
       (error) => settle(span(oneLine(messageOf(error), 400), 'bad')),
     );
   }

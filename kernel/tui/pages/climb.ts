@@ -1,4 +1,5 @@
 import { oneLine, quote } from '../../../shared/text.ts';
+import { say } from '../../api/say.ts';
 import { stop } from '../../api/stop.ts';
 import { type Binding, binding, moving } from '../keys.ts';
 import { budgetModel } from '../model/budget.ts';
@@ -84,6 +85,7 @@ export class ClimbPage implements Page {
       !ended && binding('s', 'stop', askToStop),
       warnings.length > 0 && binding('w', 'warnings', () => open(new WarningsPage(tracker))),
       binding('/', 'find', () => shell.prompt('Job:', (text) => this.#find(text, shell))),
+      ended?.outcome !== 'finished' && saying(id, shell),
     ].filter((key) => typeof key === 'object');
   }
 
@@ -114,4 +116,18 @@ export class ClimbPage implements Page {
 
 export function stopping(key: string, id: string, shell: Shell): Binding {
   return binding(key, 'stop the climb', () => shell.perform(`Stopping ${id}…`, () => stop(id)));
+}
+
+/** One hint for both keys, since two would not fit 80 columns. */
+function saying(id: string, shell: Shell): Binding {
+  const send = async (text: string, wake: boolean) =>
+    `It reaches the author ${(await say(id, text, { wake })).arrives}.`;
+  return {
+    names: ['m', 'M'],
+    hint: { key: 'm/M', does: 'say/wake' },
+    act(name) {
+      const wake = name === 'M';
+      shell.prompt(wake ? 'Say, and wake:' : 'Say:', (text) => shell.perform('Sending…', () => send(text, wake)));
+    },
+  };
 }

@@ -18,7 +18,7 @@ export interface Shell {
   ask(question: string, answers: Binding[]): void;
   /** Reads a line of text. `done` is not called for an empty one. */
   prompt(label: string, done: (text: string) => void): void;
-  /** Shows `doing` until the work is done, and its error if it fails. */
+  /** Shows `doing` until the work is done, and then its error, or its result if that is a string. */
   perform(doing: string, work: () => Promise<unknown>): void;
   tell(text: string): void;
 }

@@ -83,6 +83,27 @@ test.concurrent('leaving stops nothing, and several may watch a supervisor die a
   await all.exits(143);
 });
 
+test.concurrent('m sends the author a message, and M wakes it too', async () => {
+  const scratch = project({ signals: true, turns: [sleepOn({ nap: awaitSignal('go') }), sleepOn()] });
+  const climb = await scratch.start();
+  const tui = terminal(scratch, ['watch', 'c']);
+  await climb.event('turn-ended');
+  await tui.shows('m/M say/wake');
+  for (const [key, label, text, arrives] of [
+    ['m', 'Say:', 'quietly', 'at the next wake'],
+    ['M', 'Say, and wake:', 'loudly', 'now'],
+  ]) {
+    tui.press(key);
+    await tui.shows(label);
+    tui.press(text);
+    await tui.shows(`${label} ${text}`);
+    tui.press('Enter');
+    await tui.shows(`It reaches the author ${arrives}.`);
+  }
+  await climb.event('sleep-accepted', { sleep: 2 });
+  expect(climb.prompt(2).match(/^> .*/gm)).toEqual(['> quietly', '> loudly']);
+});
+
 test.concurrent('with --foreground, leaving says that it would end the climb, and NODE_ENV reaches no job', async () => {
   const scratch = project({
     signals: true,
