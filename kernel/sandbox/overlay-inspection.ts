@@ -6,6 +6,7 @@ import { oneLine } from '../../shared/text.ts';
 import { BelayError } from '../system/errors.ts';
 import { Pinned } from '../system/pinned.ts';
 import { kill } from '../system/processes.ts';
+import { markVariables } from '../system/strays.ts';
 import { REPO } from './sandbox.ts';
 
 const MOUNT_MS = 60_000;
@@ -20,7 +21,8 @@ export async function inspectOverlay<Result>(
 ): Promise<Result> {
   const idle = ['--info-fd', '3', '/bin/sh', '-c', 'echo; read _'];
   const child = spawn(program, [...args, ...idle], {
-    env: {},
+    // If the supervisor dies before bubblewrap has written to --info-fd, the sandbox's first process waits for ever.
+    env: markVariables(),
     detached: true,
     stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
   });

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { awaitSignal, processesWith, project, sleepOn, waitFor } from '../harness.js';
+import { awaitSignal, processesWith, project, sleepOn, waitFor, writeFiles } from '../harness.js';
 import { HELD, jobFile, jobRuns, killSupervisor, ownerFile, sleepingClimb, vanish } from './crash.js';
 
 test.concurrent('with no supervisor, jobs go on and keep their limits; a resume adopts them and reports a vanished one', async () => {
@@ -64,16 +64,20 @@ test.concurrent('stop with a dead supervisor ends the turn and the jobs, daemons
   });
 });
 
-test.concurrent('a program that a dead supervisor left running is ended before the next one acts', async () => {
-  const world = project({ signals: true });
-  const real = world.sh('command -v git').trim();
-  const hang = `case "$*" in *" clone "*) mkdir "${world.root}/once" && { SIGNALS=${world.root}; ${awaitSignal('never')}; };; esac`;
-  writeFileSync(`${world.root}/git`, `#!/bin/sh\n${hang}\nexec ${real} "$@"\n`, { mode: 0o755 });
-  world.env.PATH = `${world.root}:${world.env.PATH}`;
+test.concurrent.for([
+  ['git', '*" clone "*'],
+  ['bwrap', '*job-1-kept*--info-fd*'],
+])('a %s that a dead supervisor left running is ended by the next one', async ([program, pattern]) => {
+  const world = project({ turns: [sleepOn({ kept: { sh: 'true', artifacts: ['README.md'] } })] });
+  const [real, wrapper] = [world.sh(`command -v ${program}`).trim(), `${world.root}/bin/${program}`];
+  const hangOnce = `mkdir "${world.root}/once" 2>/dev/null && { SIGNALS=${world.root}; ${awaitSignal('never')}; }`;
+  const text = `#!/bin/sh\ncase "$*" in ${pattern}) ${hangOnce};; esac\nexec ${real} "$@"\n`;
+  writeFiles(world.root, { [`bin/${program}`]: { text, mode: 0o755 } });
+  world.env.PATH = `${world.root}/bin:${world.env.PATH}`;
   const climb = await world.start();
   await waitFor(() => existsSync(`${world.root}/once`));
   await killSupervisor(climb);
-  expect(processesWith(`${world.root}/git`)).not.toEqual([]);
+  expect(processesWith(wrapper)).not.toEqual([]);
   expect((await world.belay('resume', 'c')).code).toBe(0);
-  expect(processesWith(`${world.root}/git`)).toEqual([]);
+  expect(processesWith(wrapper)).toEqual([]);
 });
