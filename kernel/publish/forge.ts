@@ -73,7 +73,7 @@ export class Forge {
   readonly #project: Project | undefined;
   readonly #folder: string;
 
-  /** `folder` is where the program runs. */
+  /** `folder` is where the program looks for the project, if the address names none. */
   constructor(address: string, chosen: ForgeName | undefined, folder: string) {
     this.#project = projectOf(address);
     this.#dialect = DIALECTS[chosen ?? guess(this.#project)];
@@ -112,16 +112,18 @@ export class Forge {
   }
 
   async #call(method: string, rest: string, fields?: Reply): Promise<unknown> {
-    const { program, requests } = this.#dialect;
+    const { program, requests, hostVariable } = this.#dialect;
     const argv = [
       [program, 'api', requests(this.#project?.path) + rest, '--method', method, '--include'],
-      this.#project ? ['--hostname', this.#project.host] : [],
       fields ? ['--header', 'Content-Type: application/json', '--input', '-'] : [],
     ].flat();
-    const env = { ...process.env, NO_COLOR: '1', CLICOLOR_FORCE: '0', GH_FORCE_TTY: '' };
+    // `--hostname` takes no port.
+    const host = this.#project && { [hostVariable]: this.#project.host };
+    const env = { ...process.env, ...host, NO_COLOR: '1', CLICOLOR_FORCE: '0', GH_FORCE_TTY: '' };
     const result = await exec(argv, {
       env,
-      cwd: this.#folder,
+      // In a repository, glab would prefer the host of one of its remotes.
+      cwd: this.#project ? '/' : this.#folder,
       input: fields && JSON.stringify(fields),
       timeoutMs: CALL_MS,
     });

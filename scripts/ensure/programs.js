@@ -6,6 +6,8 @@ import { fail, succeeds } from './steps.js';
 const PROGRAMS = [
   { program: 'git', debianPackage: 'git', purposes: ['run', 'test'] },
   { program: 'bwrap', debianPackage: 'bubblewrap', purposes: ['run', 'test'] },
+  { program: 'gh', debianPackage: 'gh', purposes: ['test'] },
+  { program: 'openssl', debianPackage: 'openssl', purposes: ['test'] },
   { program: 'tmux', debianPackage: 'tmux', purposes: ['test'] },
 ];
 
