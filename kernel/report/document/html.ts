@@ -1,5 +1,6 @@
 import Mustache from 'mustache';
 import { count, duration, figure, oneLine, shorten } from '../../../shared/text.ts';
+import { findingText } from '../../climb/judge.ts';
 import { gainPlotter, metricChart } from './chart.ts';
 import type { Diff, Report } from './report.ts';
 import diffTemplate from './templates/diff.mustache';
@@ -70,6 +71,7 @@ function submitViews(report: Report) {
       subject: oneLine(message, 120),
       message: oneLine(message, 120) !== message.trim() && message,
       reason: submit.reason ?? `The gate has not finished with it, after ${count(submit.pairs, 'pair')}.`,
+      findings: submit.findings?.map(findingText) ?? [],
       commit: commit && words.short(commit),
       gain: estimate && { value: figure(estimate.gain, 3), interval: words.intervalWords(estimate), ...plot(estimate) },
       change: diff && diffView(report.id, diff, number),

@@ -1,4 +1,5 @@
 import { byteLength, figure } from '../../../shared/text.ts';
+import { findingText } from '../../climb/judge.ts';
 import { fenced, prose, quoted, span } from './markdown-text.ts';
 import type { Diff, Report, SubmitReport } from './report.ts';
 import * as words from './words.ts';
@@ -73,6 +74,10 @@ function* submits(report: Report): Generator<Block> {
   for (const submit of report.submits) {
     if (submit.reason && submit.verdict !== 'accepted') {
       yield block(`**Submit ${submit.number}:** ${prose(submit.reason)}`, 'reason');
+    }
+    if (submit.findings?.length) {
+      const items = submit.findings.map((finding) => span(findingText(finding), 1000));
+      yield block(`**The judge's findings on submit ${submit.number}:**\n\n${list(items)}`, 'reason');
     }
   }
 }

@@ -61,6 +61,7 @@ function trialModel(climb: Climb, trial: Trial, live: boolean): GateModel {
 }
 
 function stepOf({ config: { benchmark } }: Climb, { purpose, job, current, checked, pairs }: Trial): string {
+  if (purpose.kind === 'submit' && purpose.submit.review) return 'the judge reads';
   if (!benchmark || (!job && !current && pairs.length === 0)) return 'waiting';
   if (!checked && benchmark.check && !current) return 'checking';
   if (purpose.kind === 'baseline') return 'measuring';

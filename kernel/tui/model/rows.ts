@@ -3,7 +3,7 @@ import type { JobState } from '../../../shared/channel.ts';
 import { duration, figure, oneLine } from '../../../shared/text.ts';
 import type { Damaged } from '../../api/status.ts';
 import type { Submit } from '../../climb/gate-state.ts';
-import type { Job, Run } from '../../climb/state.ts';
+import type { Climb, Job, Run } from '../../climb/state.ts';
 import type { JobStatus, Status } from '../../report/status.ts';
 import { elapsed, improvement, roughly } from '../text/figures.ts';
 import { type Span, type Spans, span, type Tone } from '../text/spans.ts';
@@ -52,8 +52,9 @@ function gauge(share: number): Spans {
   return [span('━'.repeat(full), share > 0.85 ? 'warn' : 'accent'), span('┄'.repeat(GAUGE_CELLS - full), 'faint')];
 }
 
-export function submitLabel({ verdict }: Submit, live: boolean): Span {
-  if (!verdict) return live ? span('○ at the gate', 'accent') : span('○ no verdict', 'faint');
+export function submitLabel({ verdict, review }: Submit, live: boolean): Span {
+  if (!verdict)
+    return live ? span(review ? '○ at the judge' : '○ at the gate', 'accent') : span('○ no verdict', 'faint');
   const mark = { accepted: '●', rejected: '×', error: '!' }[verdict.verdict];
   return span(`${mark} ${verdict.verdict}`, VERDICT_TONES[verdict.verdict]);
 }
@@ -75,10 +76,15 @@ export function turnLabel({ endedAt }: Run, live: boolean): Span {
   return live ? span('● running', 'accent') : span('✗ interrupted', 'bad');
 }
 
-export function turnRow(run: Run, live: boolean, now: number): Spans[] {
-  const { turn, startedAt, endedAt, lastWords } = run;
+/** The judge's runs are numbered after the submit that they read. */
+export function runName({ judge }: Climb, run: Run): string {
+  return `${judge.runs.includes(run) ? 'judge' : 'turn'} ${run.turn}`;
+}
+
+export function turnRow(run: Run, name: string, live: boolean, now: number): Spans[] {
+  const { startedAt, endedAt, lastWords } = run;
   const time = endedAt !== null ? duration((endedAt - startedAt) / 1000) : live ? elapsed(now - startedAt) : '';
-  return [[span(`turn ${turn}`)], [turnLabel(run, live)], [span(time)], [span(oneLine(lastWords), 'faint')]];
+  return [[span(name)], [turnLabel(run, live)], [span(time)], [span(oneLine(lastWords), 'faint')]];
 }
 
 export function climbRow(climb: Status | Damaged, now: number): Spans[] {

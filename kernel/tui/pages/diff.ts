@@ -1,6 +1,7 @@
 import { oneLine } from '../../../shared/text.ts';
 import { diff } from '../../api/diff.ts';
 import type { Submit } from '../../climb/gate-state.ts';
+import { findingText } from '../../climb/judge.ts';
 import { messageOf } from '../../system/errors.ts';
 import type { Binding } from '../keys.ts';
 import type { ReaderModel } from '../model/frame.ts';
@@ -15,7 +16,7 @@ const SHOWN_BYTES = 512 * 1024;
 
 const TONES: Record<string, Tone> = { '+': 'good', '-': 'bad', '@': 'accent', d: 'strong' };
 
-/** What a submit changed of the best of its time, below its verdict's reason. */
+/** What a submit changed of the best of its time, below its verdict's reason and the judge's findings. */
 export class DiffPage implements Page {
   readonly #tracker: Tracker;
   readonly #submit: Submit;
@@ -35,8 +36,7 @@ export class DiffPage implements Page {
   look(): boolean {
     const lines = this.#arrived;
     this.#arrived = undefined;
-    const reason = this.#submit.verdict?.reason;
-    if (lines) this.#scroll.show(reason ? [span(oneLine(reason, 2000), 'faint'), span(''), ...lines] : lines);
+    if (lines) this.#scroll.show([...verdictLines(this.#submit), ...lines]);
     return this.#tracker.look() || lines !== undefined;
   }
 
@@ -50,6 +50,14 @@ export class DiffPage implements Page {
   keys(): Binding[] {
     return [this.#scroll.key];
   }
+}
+
+function verdictLines({ verdict, review }: Submit): Span[] {
+  if (!verdict) return [];
+  const findings = (review?.findings ?? []).map((finding) =>
+    span(`Judge: ${oneLine(findingText(finding), 2000)}`, finding.blocking ? 'bad' : 'warn'),
+  );
+  return [span(oneLine(verdict.reason, 2000), 'faint'), ...findings, span('')];
 }
 
 function patchLines(patch: Buffer): Span[] {

@@ -1,7 +1,7 @@
 // The lists on a climb's page: what is in each, and what Enter opens.
-import type { Job } from '../../climb/state.ts';
+import type { Climb, Job, Run } from '../../climb/state.ts';
 import type { ListModel } from '../model/frame.ts';
-import { jobRow, submitRow, turnRow } from '../model/rows.ts';
+import { jobRow, runName, submitRow, turnRow } from '../model/rows.ts';
 import { joined, type Spans, span, type Tone } from '../text/spans.ts';
 import { Cursor, newestOnTop } from './cursor.ts';
 import { DiffPage } from './diff.ts';
@@ -55,12 +55,17 @@ export function listsOf(tracker: Tracker) {
   const turns = list({
     title: 'Turns',
     opens: 'output',
-    cursor: new Cursor(() => newestOnTop(view.climb.author.runs)),
+    cursor: new Cursor(() => newestOnTop(runsOf(view.climb))),
     summary: () => [],
-    rows: (shown, now) => shown.map((run) => turnRow(run, view.isLive, now)),
+    rows: (shown, now) => shown.map((run) => turnRow(run, runName(view.climb, run), view.isLive, now)),
     page: (run) => turnOutput(tracker, run),
   });
   return { jobs, submits, turns };
+}
+
+function runsOf({ author, judge }: Climb): Run[] {
+  if (judge.runs.length === 0) return author.runs;
+  return [...author.runs, ...judge.runs].sort((a, b) => a.startedAt - b.startedAt);
 }
 
 interface Definition<Item> extends Pick<List<Item>, 'title' | 'opens' | 'cursor'> {

@@ -4,7 +4,7 @@ import { stepNames } from '../../compute/steps.ts';
 import { type Binding, binding } from '../keys.ts';
 import type { ReaderModel } from '../model/frame.ts';
 import type { Size } from '../model/layout.ts';
-import { jobLabel, turnLabel } from '../model/rows.ts';
+import { jobLabel, runName, turnLabel } from '../model/rows.ts';
 import { compact } from '../text/figures.ts';
 import { joined, type Span, type Spans, span } from '../text/spans.ts';
 import type { Page } from './page.ts';
@@ -20,8 +20,10 @@ export function jobOutput(tracker: Tracker, job: Job): Page {
 }
 
 export function turnOutput(tracker: Tracker, run: Run): Page {
-  const title = () => [span(`turn ${run.turn}  `, 'strong'), turnLabel(run, tracker.view.isLive)];
-  return new OutputPage(tracker, tracker.view.paths.run(run.run), title, 'stdout');
+  const { climb, paths } = tracker.view;
+  const folder = climb.judge.runs.includes(run) ? paths.judgeRun(run.run) : paths.run(run.run);
+  const title = () => [span(`${runName(climb, run)}  `, 'strong'), turnLabel(run, tracker.view.isLive)];
+  return new OutputPage(tracker, folder, title, 'stdout');
 }
 
 /** Follows one stream of a job or a turn. The text stands still while it is scrolled back. */
