@@ -61,6 +61,8 @@ function publish() {
   }
 }
 
+// Old chunks stay for the climbs that still run on them, unless the build is for a package.
+if (process.argv.includes('--clean')) rmSync(dist, { recursive: true, force: true });
 const results = await Promise.allSettled([buildTool(), buildForwarder(), buildKernel()]);
 mkdirSync(staging, { recursive: true });
 publish();

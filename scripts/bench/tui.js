@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { crc32 } from 'node:zlib';
+import { copyClimb, jobEvents } from './journal.js';
 
 const BELAY = fileURLToPath(new URL('../../dist/belay.js', import.meta.url));
 const TICK_MS = 1000 / Number(execFileSync('getconf', ['CLK_TCK']));
@@ -84,16 +84,6 @@ function refusals(amount) {
   return new Array(amount).fill({ type: 'request-refused', id: null, commit: false, reason, overBudget: false });
 }
 
-/** A sleep, and the start and the end of each of its jobs. */
-function jobEvents(sleep, jobs) {
-  const launches = Array.from({ length: jobs }, (_, index) => ({ name: `j${index}`, argv: ['true'], minutes: 1 }));
-  const lives = launches.flatMap(({ name }) => [
-    { type: 'job-started', job: `${sleep}-${name}` },
-    { type: 'job-ended', job: `${sleep}-${name}`, state: 'succeeded', exitCode: 0, seconds: 0.5, lastLine: name },
-  ]);
-  return [{ type: 'sleep-accepted', id: null, sleep, tree: '0'.repeat(40), launches }, ...lives];
-}
-
 /** A real climb that sleeps on a job, a private tmux, and the means to watch the climb or copies of it. */
 async function sleepingClimb() {
   const root = fs.mkdtempSync(join(tmpdir(), 'belay-bench-'));
@@ -137,20 +127,6 @@ async function watch(tmux, id, columns, rows, opened = 'Budget') {
     megabytes: () => round(Number(/VmRSS:\s*(\d+)/.exec(read('status'))[1]) / 1024, 0),
     close: () => tmux('kill-pane', '-t', pane),
   };
-}
-
-/** A copy has the real climb's supervisor, so it shows as alive, and a journal that only this script writes. */
-function copyClimb(from, to, { until } = {}) {
-  fs.cpSync(join(from, 'owners'), join(to, 'owners'), { recursive: true });
-  const lines = fs.readFileSync(join(from, 'journal.jsonl'), 'utf8').trimEnd().split('\n');
-  if (until) lines.length = lines.findIndex((line) => JSON.parse(line).type === until) + 1;
-  fs.writeFileSync(join(to, 'journal.jsonl'), `${lines.join('\n')}\n`);
-  let seq = lines.length;
-  const encode = (body) => {
-    const head = JSON.stringify({ seq: ++seq, at: Date.now(), ...body }).slice(0, -1);
-    return `${head},"crc":"${crc32(head).toString(16).padStart(8, '0')}"}\n`;
-  };
-  return { append: (bodies) => fs.appendFileSync(join(to, 'journal.jsonl'), bodies.map(encode).join('')) };
 }
 
 async function until(holds, what) {

@@ -1,0 +1,42 @@
+import { readFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { detach, finish, sleepOn, until } from './lab.js';
+
+const SECONDS = 30;
+const CASES = {
+  'A sleeping supervisor': `sleep ${SECONDS + 10}`,
+  'The same while a job prints 1 GB': `sleep 6; for n in $(seq 20); do yes | head -c 50000000; sleep 1; done; sleep 14`,
+};
+
+/** Both climbs at once, since neither does anything. The peak memory is read last, so it covers each one's start. */
+export async function* idle() {
+  const climbs = Object.values(CASES).map((line, index) =>
+    detach(`idle-${index}`, {
+      turns: 1,
+      script: sleepOn({ argv: ['sh', '-c', line] }),
+      config: { compute: { slots: 2 } },
+    }),
+  );
+  await until(() => climbs.every((climb) => climb.status().jobs[0]?.state === 'running'), 'the jobs');
+  const pids = climbs.map((climb) => climb.status().supervisor.pid);
+  await sleep(3000);
+  const before = pids.map(cpuMs);
+  await sleep(SECONDS * 1000);
+  const used = pids.map((pid, index) => ({ ms: cpuMs(pid) - before[index], megabytes: peakMegabytes(pid) }));
+  for (const [index, what] of Object.keys(CASES).entries()) {
+    const { ms, megabytes } = used[index];
+    yield { what: `${what}: CPU`, belay: `${ms} ms in ${SECONDS} s`, value: ms / (SECONDS * 10), most: 0.5, unit: '%' };
+    yield { what: `${what}: peak memory`, belay: 'resident', value: megabytes, most: 100, unit: ' MB' };
+    await finish(climbs[index]);
+  }
+}
+
+/** With that of the children that it has waited for. Linux counts these in hundredths of a second. */
+function cpuMs(pid) {
+  const fields = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ');
+  return fields.slice(11, 15).reduce((sum, ticks) => sum + 10 * ticks, 0);
+}
+
+function peakMegabytes(pid) {
+  return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
+}

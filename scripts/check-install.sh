@@ -1,0 +1,38 @@
+#!/usr/bin/env bash
+# Installs the package outside the checkout, from a tarball and from a git URL, and uses it as a user would.
+# The git URL has only what is committed.
+set -euo pipefail
+checkout=$(cd "$(dirname "$0")/.." && pwd)
+scratch=$(mktemp -d)
+trap 'chmod -R u+rwX "$scratch"; rm -rf "$scratch"' EXIT
+export BELAY_HOME=$scratch/state
+
+use() {
+  local belay=$1 id=$2
+  [ "$("$belay" --version)" = "$(node -p 'require(process.argv[1]).version' "$checkout/package.json")" ]
+  "$belay" demo --id "$id" | tail -n 4
+  "$belay" status "$id" --json | grep '"verdict":"accepted"' >/dev/null
+}
+
+echo '== From a tarball, globally'
+(cd "$checkout" && npm pack --silent --pack-destination "$scratch" >/dev/null)
+cd "$scratch"
+npm install --silent --global --prefix "$scratch/global" "$scratch"/belay-kernel-*.tgz
+use "$scratch/global/bin/belay" tarball
+
+echo '== From a git URL, into a project'
+mkdir project
+cd project
+echo '{ "type": "module" }' >package.json
+npm install --silent "git+file://$checkout"
+use node_modules/.bin/belay git
+
+echo '== The API and its types'
+cat >use.ts <<'TS'
+import { type Status, status } from 'belay-kernel';
+const found: Status = await status('git');
+if (found.outcome !== 'finished') throw new Error(`The demo ended as ${found.outcome}.`);
+TS
+"$checkout/node_modules/.bin/tsc" --strict --skipLibCheck --module nodenext --target es2023 use.ts
+node use.js
+echo 'Both installs work.'
