@@ -15,6 +15,8 @@ const common = {
   target: 'node20.19',
   loader: { '.mustache': 'text', '.sh': 'text' },
   logLevel: 'warning',
+  // Otherwise such expressions become calls, which are kept and compiled at each start even if unused.
+  supported: { 'regexp-unicode-property-escapes': true },
 };
 
 const buildTool = () =>
@@ -25,6 +27,7 @@ const buildTool = () =>
     // Node takes a file with no extension for CommonJS or for an ES module, as the nearest package.json
     // says. A script with neither `require` nor `import` is valid as both.
     format: 'iife',
+    minify: true,
     banner: { js: '#!/usr/bin/env -S node --\n{ const require = process.getBuiltinModule;' },
     footer: { js: '}' },
   });

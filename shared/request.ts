@@ -1,7 +1,6 @@
 import * as v from 'valibot';
-import type { LaunchDefaults } from './channel.ts';
 import { limits } from './limits.ts';
-import { byteLength, quote, shellLine } from './text.ts';
+import { byteLength, quote } from './text.ts';
 
 const NAME = new RegExp(`^[a-z0-9][a-z0-9._-]{0,${limits.nameCharacters - 1}}$`);
 const JOB_ID = /^\d{1,9}-[\w.@-]{1,60}$/;
@@ -20,7 +19,7 @@ function fields<const Entries extends v.ObjectEntries>(entries: Entries) {
 /** A string that can pass through `exec` unchanged. */
 const word = v.pipe(
   v.string(expected('a string')),
-  v.check((text) => !/[\0\p{Surrogate}]/u.test(text), 'must hold no NUL and no half of a surrogate pair'),
+  v.check((text) => !/[\0\ud800-\udfff]/u.test(text), 'must hold no NUL and no half of a surrogate pair'),
 );
 
 const text = (characters: number) =>
@@ -244,19 +243,4 @@ export function check<Schema extends v.GenericSchema>(schema: Schema, input: unk
 /** The one check of a request's shape, for the tool and the kernel alike. */
 export function checkRequest(input: unknown): Checked<Request> {
   return check(requestSchema, input);
-}
-
-/** A launch's time limit (its own, or the default as far as the climb allows), its GPUs, and what it reserves. */
-export function termsOf(launch: Launch, { max_job_minutes, benchmark }: LaunchDefaults) {
-  const own = launch.benchmark ? benchmark : null;
-  const minutes = launch.minutes ?? Math.min(own?.minutes ?? limits.defaultMinutes, max_job_minutes);
-  const steps = own?.builds ? 2 : 1;
-  const gpus = launch.gpus ?? benchmark?.gpus ?? 0;
-  const jobMinutes = minutes * steps * (launch.array ?? 1);
-  return { minutes, steps, gpus, jobMinutes, gpuHours: (jobMinutes * gpus) / 60 };
-}
-
-/** What a launch runs, in a line. */
-export function commandOf({ argv, seed = 0 }: Launch): string {
-  return argv ? shellLine(argv) : `the benchmark, on seed ${seed}`;
 }

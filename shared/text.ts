@@ -1,12 +1,10 @@
-const encoder = new TextEncoder();
-
 export function byteLength(text: string): number {
-  return encoder.encode(text).length;
+  return Buffer.byteLength(text);
 }
 
 /** Cuts text to a number of characters, and marks the cut. */
 export function shorten(text: string, characters: number): string {
-  return text.length <= characters ? text : `${text.slice(0, characters - 1).replace(/\p{Surrogate}$/u, '')}…`;
+  return text.length <= characters ? text : `${text.slice(0, characters - 1).replace(/[\ud800-\udbff]$/, '')}…`;
 }
 
 /** Shows someone else's value in a message: on one line, short, and with its control characters escaped. */
@@ -21,7 +19,8 @@ export function quote(value: unknown): string {
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters to remove
 const ESCAPE_SEQUENCE = /\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[ -/]*[0-~])/g;
-const CONTROL = /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: so are these
+const CONTROL = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 
 /** Removes whatever could steer a terminal. A carriage return becomes a line break. */
 export function printable(text: string): string {

@@ -1,12 +1,12 @@
 // Whether a well-formed request may be granted.
 
 import { left, type MeterName } from '../../shared/channel.ts';
-import { type SleepRequest, termsOf } from '../../shared/request.ts';
+import type { SleepRequest } from '../../shared/request.ts';
+import { termsOf } from '../../shared/terms.ts';
 import { amount } from '../../shared/text.ts';
 import { budgetOf } from './budget.ts';
 import type { Refusal } from './events.ts';
-import { PAIR_METERS } from './gate-decide.ts';
-import { costOf } from './holdback.ts';
+import { costOf, PAIR_METERS } from './holdback.ts';
 import { launchDefaults } from './launch-terms.ts';
 import { type Climb, type LaunchJob, launchJobs, liveTurn, openLaunches, sweepOf } from './state.ts';
 

@@ -1,7 +1,7 @@
 // The views of a climb that go into the channel.
 
 import type { BudgetFile, HistoryEntry } from '../../shared/channel.ts';
-import { commandOf } from '../../shared/request.ts';
+import { commandOf } from '../../shared/terms.ts';
 import { shorten } from '../../shared/text.ts';
 import { bounds } from '../system/bounds.ts';
 import { refusalOfAnything } from './admission.ts';

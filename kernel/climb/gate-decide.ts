@@ -7,7 +7,7 @@ import { budgetOf } from './budget.ts';
 import type { EventBody } from './events.ts';
 import type { Arm, GateWork, Verdict } from './gate-events.ts';
 import type { Submit, Trial } from './gate-state.ts';
-import { costOf } from './holdback.ts';
+import { costOf, PAIR_METERS } from './holdback.ts';
 import { judged } from './judge.ts';
 import type { Climb } from './state.ts';
 import { hasPassedOnce } from './statistics.ts';
@@ -25,8 +25,6 @@ export interface GateJobPlan {
 
 export type GateAction =
   ({ type: 'queue-gate-job' } & GateJobPlan) | { type: 'accept' | 'start-judge'; submit: Submit; verdict: Verdict };
-
-export const PAIR_METERS = ['job_minutes', 'gpu_hours', 'hours'] as const;
 
 /** The next step of the trial under way. `mayRun` says whether the machine is free for a job of the gate's. */
 export function gateStep(climb: Climb, now: number, mayRun: boolean): { record: EventBody } | GateAction | undefined {

@@ -1,7 +1,8 @@
 // What is kept from the author, so that the last tree can reach the gate and the headline can be measured.
+
+import { finalPairs } from './final-pairs.ts';
 import { needsConfirming } from './gate-state.ts';
 import type { Climb } from './state.ts';
-import { finalPairs } from './statistics.ts';
 
 /** A later run may be slower than the baseline was. */
 const MARGIN = 1.25;
@@ -12,6 +13,9 @@ const WIND_DOWN_SECONDS = 1.5;
 
 /** The most of `hours` that is held back for the judge to read the last tree. */
 const JUDGE_SHARE = 0.02;
+
+/** The meters that a run of the benchmark draws on. */
+export const PAIR_METERS = ['job_minutes', 'gpu_hours', 'hours'] as const;
 
 export interface Cost {
   job_minutes: number;

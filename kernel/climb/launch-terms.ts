@@ -1,6 +1,7 @@
 // What a launch gets, and costs, once its defaults are filled in.
 import type { LaunchDefaults } from '../../shared/channel.ts';
-import { type Launch, termsOf } from '../../shared/request.ts';
+import type { Launch } from '../../shared/request.ts';
+import { termsOf } from '../../shared/terms.ts';
 import type { Config } from '../config/schema.ts';
 import type { AcceptedLaunch } from './events.ts';
 

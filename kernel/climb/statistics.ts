@@ -1,3 +1,4 @@
+import { FINAL_PAIRS, finalPairs } from './final-pairs.ts';
 import { criticalT, levelPerLook, normalisedSum } from './statistics-level.ts';
 
 /** The metric of best and of the candidate on one seed. */
@@ -31,7 +32,6 @@ export type Finding = { kind: 'more' } | { kind: 'pass' } | { kind: 'fail'; why:
 
 /** A difference below this share of the metric's size is rounding: neither a gain nor variance. */
 const DUST = 1e-13;
-const FINAL_PAIRS = { least: 3, most: 6 };
 
 /** The means and the gain of one or more pairs. */
 export function estimate(pairs: Pair[], settings: TestSettings): Estimate {
@@ -66,11 +66,6 @@ export function assess(pairs: Pair[], settings: TestSettings, mustConfirm: boole
 /** Whether the first test is over and was passed, so that any further pair belongs to the second. */
 export function hasPassedOnce(pairs: Pair[], settings: TestSettings): boolean {
   return assess(pairs, settings, false).kind === 'pass';
-}
-
-/** The most pairs that the final measurement takes. */
-export function finalPairs(settings: TestSettings): number {
-  return Math.min(Math.max(settings.max_pairs, FINAL_PAIRS.least), FINAL_PAIRS.most);
 }
 
 /** The final measurement has a fixed size, because stopping at a lucky moment would flatter its interval. */

@@ -23,7 +23,8 @@ export interface Mount {
 export interface SandboxSpec {
   argv: string[];
   env: Record<string, string>;
-  stdin?: string;
+  /** Null leaves it what the sandbox was started with. */
+  stdin?: string | null;
   tree: Place;
   home: Place;
   /** Applied in order, over the tree and the home folder. */

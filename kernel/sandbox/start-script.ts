@@ -8,6 +8,9 @@ import type { SandboxSpec } from './sandbox.ts';
 const SHELL_OWN =
   /^(_|BASH(_.+|OPTS|PID)?|DIRSTACK|EPOCH(REALTIME|SECONDS)|E?UID|FUNCNAME|GROUPS|HISTCMD|LINENO|OPTIND|PIPESTATUS|PPID|S?RANDOM|SECONDS|SHELLOPTS|SHLVL)$/;
 
+// biome-ignore lint/suspicious/noTemplateCurlyInString: shell syntax
+const FROM_STDIN_FILE = 'exec <"${0%/*}/stdin"';
+
 /**
  * Writes the script that is a sandbox's first program, and returns its folder.
  *
@@ -23,12 +26,11 @@ export function writeStartScript(spec: SandboxSpec, defaults: Record<string, str
     // Tells the runner that the sandbox stands: from here on, a failure is the command's own.
     '{ echo >&4; } 2>/dev/null; exec 4>&-',
     ...prelude,
-    // biome-ignore lint/suspicious/noTemplateCurlyInString: shell syntax
-    spec.stdin === undefined ? 'exec </dev/null' : 'exec <"${0%/*}/stdin"',
+    ...(spec.stdin === null ? [] : [spec.stdin === undefined ? 'exec </dev/null' : FROM_STDIN_FILE]),
     ...assignments(false).map((assignment) => shellLine(['export', assignment])),
     shellLine(['exec', ...withVariables(assignments(true), spec.argv)]),
   ];
-  if (spec.stdin !== undefined) writeFileSync(join(folder, 'stdin'), spec.stdin, { mode: 0o600 });
+  if (typeof spec.stdin === 'string') writeFileSync(join(folder, 'stdin'), spec.stdin, { mode: 0o600 });
   writeFileSync(join(folder, 'sandbox'), `${lines.join('\n')}\n`, { mode: 0o600 });
   return folder;
 }

@@ -18,7 +18,11 @@ export async function changesBetween(
   to: string,
   { folders = false } = {},
 ): Promise<Change[]> {
-  const raw = await store.bytes(['diff-tree', '-z', '--no-renames', folders ? '-t' : '-r', from, to]);
+  return parseChanges(await store.bytes(['diff-tree', '-z', '--no-renames', folders ? '-t' : '-r', from, to]));
+}
+
+/** Reads the raw output of `git diff-tree -z`. */
+export function parseChanges(raw: Buffer): Change[] {
   const entries = raw.toString('latin1').matchAll(/:(\d+) (\d+) \w+ (\w+) \w+\0([^\0]+)\0/g);
   return Array.from(entries, ([, oldMode = '', mode = '', blob = '', path = '']) => ({ path, oldMode, mode, blob }));
 }

@@ -6,7 +6,8 @@ import { bounds } from '../system/bounds.ts';
 import { output } from '../system/exec.ts';
 import { listFolder, makeFolder } from '../system/files.ts';
 import { Git } from '../system/git.ts';
-import { ABSENT_MODE, type Change, changesBetween, FOLDER_MODE, indexInfo } from './changes.ts';
+import { ABSENT_MODE, type Change, changesBetween, FOLDER_MODE, indexInfo, parseChanges } from './changes.ts';
+import type { Snapshot } from './snapshots.ts';
 
 /**
  * Snapshots as folders, for views to stand on. With overlays a snapshot is the base plus a layer of what
@@ -17,6 +18,8 @@ export class Layers {
   readonly #overlays: boolean;
   readonly #store: Git;
   readonly #building = new Map<string, Promise<void>>();
+
+  #latest: Snapshot | undefined;
 
   constructor(paths: ClimbPaths, overlays: boolean) {
     this.#paths = paths;
@@ -36,6 +39,11 @@ export class Layers {
       this.#overlays ? this.#delta(base, tree, folder) : this.#whole(base, tree, folder),
     );
     return this.of(base, tree);
+  }
+
+  /** Saves `build` from asking git what differs in this tree. */
+  expect(snapshot: Snapshot): void {
+    this.#latest = snapshot;
   }
 
   /** Drops every layer but those of these trees. The store can make any of them again. */
@@ -61,7 +69,10 @@ export class Layers {
   }
 
   async #delta(base: string, tree: string, folder: string): Promise<void> {
-    const changes = await changesBetween(this.#store, base, tree, { folders: true });
+    const changes =
+      this.#latest?.tree === tree
+        ? parseChanges(this.#latest.listing)
+        : await changesBetween(this.#store, base, tree, { folders: true });
     const files = changes.filter(({ mode }) => mode !== ABSENT_MODE && mode !== FOLDER_MODE);
     await this.#shell('git update-index -z --index-info && git checkout-index -a', folder, [], indexInfo(files));
     const hidden = whiteouts(changes).map((path) => `./${path}\0`);

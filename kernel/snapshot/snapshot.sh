@@ -1,10 +1,13 @@
 # Prints the id of a tree that holds every file in the working folder that git would not ignore.
 # It runs in a sandbox, since the folder is hostile. Arguments: patterns to leave out, as --exclude=...
-# Variables: GIT_DIR, GIT_INDEX_FILE, base (a tree), lists (a folder), max_bytes, max_files, max_listing, max_path.
+# Variables: GIT_DIR, GIT_INDEX_FILE, base (a tree), lists (a folder), max_bytes, max_files, max_path, standby.
+# It leaves what differs from base in $lists/listing.
 #
 # `git add -A` will not do: it runs commands from a nested repository's configuration, and records such a
 # repository as a link without its files.
 set -e
+# A sandbox that was started ahead of need waits for its cue.
+[ -z "$standby" ] || read -r _
 export GIT_WORK_TREE="$PWD"
 
 refuse_length() {
@@ -27,8 +30,7 @@ survey() {
   list_new "$@" &
   git ls-files -z --cached --ignored --exclude-standard >"$lists/ignored"
   git diff-files -z --name-status --ignore-submodules=all >"$lists/status"
-  sed -zn '/^[DT]$/{n;p;d};n' "$lists/status" >"$lists/gone"
-  sed -zn '/^[DT]$/{n;d};n;p' "$lists/status" >"$lists/changed"
+  sed -zn -e '/^[DT]$/{n;w /dev/stderr' -e 'd};n;p' "$lists/status" >"$lists/changed" 2>"$lists/gone"
   wait $!
 }
 
@@ -38,7 +40,9 @@ start_over() {
   survey "$@"
 }
 
+first=
 if [ ! -e "$GIT_INDEX_FILE" ]; then
+  first=yes
   git read-tree "$base"
   git update-index -q --ignore-missing --refresh || :
   git ls-files -z --stage | sed -zn 's|^160000 [^\t]*\t|./|p' >"$lists/submodules"
@@ -48,10 +52,10 @@ survey "$@"
 # What an earlier snapshot added may be ignored by now, and what it dropped may be back.
 # A .gitignore that ignores itself is in neither list of changes, and shows only by what it ignores.
 if [ -e "$lists/stale" ] || grep -qzE '(^|/)\.gitignore$' "$lists/status" "$lists/new" ||
-  { [ -e "$lists/was-ignored" ] && ! cmp -s "$lists/ignored" "$lists/was-ignored"; }; then
+  { [ -z "$first" ] && [ -s "$lists/ignored" -o -s "$lists/was-ignored" ] && ! cmp -s "$lists/ignored" "$lists/was-ignored"; }; then
   start_over "$@"
 fi
-mv "$lists/ignored" "$lists/was-ignored"
+if [ -s "$lists/ignored" ]; then mv "$lists/ignored" "$lists/was-ignored"; else : >"$lists/was-ignored"; fi
 
 # Git never looks into a submodule's folder, so one that holds anything becomes a plain folder.
 if [ -s "$lists/submodules" ]; then
@@ -67,16 +71,17 @@ fi
 
 # Git lists a nested repository as "folder/", and looks inside only once the index has a file there.
 depth=0
-while grep -z '/$' "$lists/new" >"$lists/nested"; do
+while [ -s "$lists/new" ] && grep -z '/$' "$lists/new" >"$lists/nested"; do
   [ $((depth += 1)) -le 16 ] || { echo 'repositories are nested more than 16 deep' >&2; exit 1; }
   sed -z 's|$|.belay-placeholder|' "$lists/nested" | tee -a "$lists/changed" |
     sed -z "s|^|100644 $base 0\t|" | git update-index -z --index-info
   list_new "$@"
 done
 
-cat "$lists/new" >>"$lists/changed"
+if [ -s "$lists/new" ]; then
+  [ "$(tee -a "$lists/changed" <"$lists/new" | tr -c '\0' x | tr '\0' '\n' | wc -L)" -le "$max_path" ] || refuse_length
+fi
 if [ -s "$lists/changed" ]; then
-  [ "$(tr -c '\0' x <"$lists/changed" | tr '\0' '\n' | wc -L)" -le "$max_path" ] || refuse_length
   # shellcheck disable=SC2046 # Splits into the total size, the word "total" and the number of lines.
   set -- $(du -bcl --files0-from="$lists/changed" 2>/dev/null | sed -n '$p;$=')
   if [ "$1" -gt "$max_bytes" ] || [ $(($3 - 1)) -gt "$max_files" ]; then
@@ -86,9 +91,5 @@ if [ -s "$lists/changed" ]; then
   git update-index -z --add --remove --replace --stdin <"$lists/changed"
 fi
 tree=$(git write-tree)
-# Counted from the base, since a tree can grow a little at each snapshot.
-if [ "$tree" != "$base" ] && [ "$(git diff-tree -z -t --no-renames "$base" "$tree" | wc -c)" -gt "$max_listing" ]; then
-  echo "too many paths differ from the climb's first tree: their list may take $max_listing bytes" >&2
-  exit 1
-fi
 echo "$tree"
+exec git diff-tree -z -t --no-renames "$base" "$tree" >"$lists/listing"

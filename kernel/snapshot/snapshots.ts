@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { realpathSync, statSync } from 'node:fs';
+import { readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { oneLine } from '../../shared/text.ts';
@@ -23,6 +23,18 @@ export class UnfitTree extends Error {}
 const PATIENCE_MS = 2000;
 const FIND_FIFO = ['find', '.', '-type', 'p', '(', '-name', '.git*', '-o', '-path', '*/.git/*', ')', '-print', '-quit'];
 
+export interface Snapshot {
+  tree: string;
+  /** What differs from the base, folders included, for `parseChanges`. */
+  listing: Buffer;
+}
+
+interface Standby {
+  cue(line: string): void;
+  abort: AbortController;
+  taken: Promise<Snapshot>;
+}
+
 /** Records the workspace as trees in the store, one at a time. */
 export class Snapshots {
   readonly #paths: ClimbPaths;
@@ -31,34 +43,67 @@ export class Snapshots {
   /** The index, which makes a snapshot cost what changed. No other supervisor's, nor a failed one, is trusted. */
   #cache: { folder: string; takenAtSeconds: number } | undefined;
 
+  #standby: Standby | undefined;
+
   constructor(paths: ClimbPaths, sandbox: Sandbox, climb: Climb) {
     this.#paths = paths;
     this.#sandbox = sandbox;
     this.#climb = climb;
   }
 
-  /** The id of the workspace's tree. Files of `base` stay in it even where git would ignore them. */
-  async take(base: string, signal: AbortSignal): Promise<string> {
-    const cache = this.#cache;
-    this.#cache = undefined;
+  /** Files of `base` stay in the tree even where git would ignore them. */
+  async take(base: string, signal: AbortSignal): Promise<Snapshot> {
+    const [cache, standby] = [this.#cache, this.#standby];
+    this.#cache = this.#standby = undefined;
     const folder = cache?.folder ?? makeFolder(join(this.#paths.scratch, randomUUID()));
     if (cache) distrustRecentEntries(join(folder, 'index'), cache.takenAtSeconds, base.length / 2);
-    using scratch = scratchFolder(this.#paths);
     // By the file system's clock, which need not be this host's.
-    const takenAtSeconds = Math.floor(statSync(scratch.path).ctimeMs / 1000) - 1;
-    const done = new AbortController();
+    writeFileSync(join(folder, 'stamp'), '\n');
+    const takenAtSeconds = Math.floor(statSync(join(folder, 'stamp')).ctimeMs / 1000) - 1;
+    const done = standby?.abort ?? new AbortController();
     const either = AbortSignal.any([signal, done.signal]);
     try {
-      const tree = await Promise.race([this.#run(base, folder, scratch.path, either), this.#refuseFifo(either)]);
+      standby?.cue('\n');
+      const snapshot = await Promise.race([
+        standby?.taken ?? this.#run(base, folder, either),
+        this.#refuseFifo(either),
+      ]);
       this.#cache = { folder, takenAtSeconds };
-      return tree;
+      return snapshot;
     } finally {
       done.abort();
       if (!this.#cache) throwAway(this.#paths, folder);
     }
   }
 
-  async #run(base: string, lists: string, scratch: string, signal: AbortSignal): Promise<string> {
+  /** Starts the next snapshot's sandbox ahead of need. It waits, and looks at nothing, until `take`. */
+  standBy(base: string, signal: AbortSignal): void {
+    if (!this.#cache || this.#standby || !this.#sandbox.overlays) return;
+    let cue: Standby['cue'] = () => {};
+    const cued = new Promise<string>((resolve) => {
+      cue = resolve;
+    });
+    const abort = new AbortController();
+    const standby = {
+      cue,
+      abort,
+      taken: this.#run(base, this.#cache.folder, AbortSignal.any([signal, abort.signal]), cued),
+    };
+    this.#standby = standby;
+    // One that dies before its cue only means that the next snapshot starts its own.
+    standby.taken.catch(() => {
+      if (this.#standby === standby) this.#standby = undefined;
+    });
+  }
+
+  async standDown(): Promise<void> {
+    const standby = this.#standby;
+    standby?.abort.abort();
+    await standby?.taken.catch(() => {});
+  }
+
+  async #run(base: string, lists: string, signal: AbortSignal, cued?: Promise<string>): Promise<Snapshot> {
+    using scratch = scratchFolder(this.#paths);
     const { workspace } = this.#paths;
     const git = sandboxedGit(this.#paths, lists);
     const env = {
@@ -67,7 +112,7 @@ export class Snapshots {
       lists,
       max_bytes: String(Math.floor(this.#climb.config.compute.snapshot_mb * MEGABYTE)),
       max_files: String(bounds.snapshotFiles),
-      max_listing: String(bounds.snapshotListingBytes),
+      standby: cued ? 'yes' : '',
       max_path: String(bounds.snapshotPathBytes),
     };
     const argv = [
@@ -77,8 +122,15 @@ export class Snapshots {
       'snapshot',
       ...neverRecorded(this.#climb.config).map((pattern) => `--exclude=${pattern}`),
     ];
-    const spec = { ...git, argv, env, scratch, tree: { kind: 'read', path: workspace } as const };
-    const result = await execute(this.#sandbox, spec, { timeoutMs: bounds.snapshotMs, signal });
+    const spec = {
+      ...git,
+      argv,
+      env,
+      scratch: scratch.path,
+      stdin: cued && null,
+      tree: { kind: 'read', path: workspace } as const,
+    };
+    const result = await execute(this.#sandbox, spec, { timeoutMs: bounds.snapshotMs, signal, input: cued });
     if (/No space left|quota exceeded/.test(result.stderr)) {
       throw Object.assign(new Error(failureOf(result)), { code: 'ENOSPC' });
     }
@@ -86,7 +138,13 @@ export class Snapshots {
     if (result.code !== 0 || /could not open directory|Ignoring path|too long/.test(result.stderr)) {
       throw new UnfitTree(failureOf({ ...result, stderr: result.stderr.slice(-500) }));
     }
-    return result.stdout.toString().trim();
+    // Counted from the base, since a tree can grow a little at each snapshot.
+    if (statSync(join(lists, 'listing')).size > bounds.snapshotListingBytes) {
+      throw new UnfitTree(
+        `too many paths differ from the climb's first tree: their list may take ${bounds.snapshotListingBytes} bytes`,
+      );
+    }
+    return { tree: result.stdout.toString().trim(), listing: readFileSync(join(lists, 'listing')) };
   }
 
   /** Git waits for ever on a FIFO that it takes for one of its files. Only a slow snapshot pays for the search. */

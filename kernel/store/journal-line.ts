@@ -10,7 +10,16 @@ export function encodeLine(event: Event): string {
   return `${head}${suffixOf(head)}\n`;
 }
 
-export function isIntact(line: Buffer): boolean {
-  const headBytes = line.length - SUFFIX_BYTES;
-  return headBytes > 0 && line.toString('latin1', headBytes) === suffixOf(line.subarray(0, headBytes));
+const OPENING = Buffer.from(suffixOf('').slice(0, -10));
+const HEX = Buffer.from('0123456789abcdef');
+
+/** The JSON of the event between `start` and `end`, or undefined if the line is not as it was written. */
+export function decodeLine(bytes: Buffer, start: number, end: number): string | undefined {
+  // Byte by byte, since making a string or a buffer for each line would double the time that a journal takes.
+  const headEnd = end - SUFFIX_BYTES;
+  if (headEnd <= start || bytes[end - 2] !== 0x22 || bytes[end - 1] !== 0x7d) return undefined;
+  for (let at = 0; at < OPENING.length; at++) if (bytes[headEnd + at] !== OPENING[at]) return undefined;
+  const crc = crc32(new Uint8Array(bytes.buffer, bytes.byteOffset + start, headEnd - start));
+  for (let digit = 0; digit < 8; digit++) if (bytes[end - 3 - digit] !== HEX[(crc >>> (4 * digit)) & 15]) return undefined;
+  return bytes.toString('utf8', start, end);
 }

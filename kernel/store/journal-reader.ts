@@ -4,7 +4,7 @@ import type { Climb } from '../climb/state.ts';
 import { MEGABYTE } from '../system/bounds.ts';
 import { BelayError, messageOf } from '../system/errors.ts';
 import { openFile, readAt, statOf } from '../system/files.ts';
-import { isIntact } from './journal-line.ts';
+import { decodeLine } from './journal-line.ts';
 
 const PIECE_BYTES = 256 * 1024;
 /** Well above the largest event, which holds one request or one configuration. */
@@ -34,7 +34,7 @@ export class JournalReader {
       const piece = readAt(file.fd, this.offset, length);
       let start = 0;
       for (let end = piece.indexOf(10); end >= 0; end = piece.indexOf(10, start)) {
-        const event = this.#take(piece.subarray(start, end));
+        const event = this.#take(piece, start, end);
         this.offset += end + 1 - start;
         start = end + 1;
         yield event;
@@ -51,11 +51,12 @@ export class JournalReader {
     return this.climb;
   }
 
-  #take(line: Buffer): Event {
-    if (!this.#climb) this.#checkVersion(line);
-    if (!isIntact(line)) throw this.#damaged('its checksum does not match');
+  #take(piece: Buffer, start: number, end: number): Event {
+    if (!this.#climb) this.#checkVersion(piece.subarray(start, end));
+    const json = decodeLine(piece, start, end);
+    if (json === undefined) throw this.#damaged('its checksum does not match');
     try {
-      const event: Event = JSON.parse(line.toString());
+      const event: Event = JSON.parse(json);
       if (event.seq !== this.#nextLine) throw new Error(`it holds event ${event.seq}`);
       this.#climb = fold(this.#climb, event);
       return event;

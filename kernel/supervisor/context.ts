@@ -110,8 +110,10 @@ export class Context implements Disposable {
   }
 
   /** Records the workspace, and returns its tree. */
-  snapshot(): Promise<string> {
-    return this.snapshots.take(this.baseTree, this.signal);
+  async snapshot(): Promise<string> {
+    const snapshot = await this.snapshots.take(this.baseTree, this.signal);
+    this.layers.expect(snapshot);
+    return snapshot.tree;
   }
 
   releaseTurn(): void {

@@ -18,6 +18,9 @@ import type { StepSpec } from './environment.ts';
 import { keptMounts } from './setup.ts';
 import { lookAtTurn, runTurn } from './turn-runs.ts';
 
+/** Late enough not to slow the turn's own start. */
+const STAND_BY_MS = 80;
+
 const scratchOf = ({ paths }: Context, run: number) => join(paths.scratch, `turn-${run}`);
 
 function sitterOf({ climb: { config }, literals }: Context) {
@@ -67,6 +70,12 @@ export async function startTurn(context: Context): Promise<void> {
     scratch: scratchOf(context, run),
   };
   runTurn(context, paths.run(run), spec, climb.syscalls ? channel : undefined);
+  context.turnResources.push(standBySoon(context));
+}
+
+function standBySoon({ tasks, snapshots, baseTree, signal }: Context): Disposable {
+  const timer = setTimeout(() => tasks.run('stand-by', () => snapshots.standBy(baseTree, signal)), STAND_BY_MS);
+  return { [Symbol.dispose]: () => clearTimeout(timer) };
 }
 
 function tailsOf({ paths }: Context, job: Job) {

@@ -16,7 +16,8 @@ export interface ExecOptions {
   /** The whole environment. By default only PATH and a fixed locale. */
   env?: NodeJS.ProcessEnv;
   cwd?: string;
-  input?: string | Buffer;
+  /** With a promise, the time limit counts from when it settles. */
+  input?: string | Buffer | Promise<string>;
   /** Output beyond this is dropped, and `cut` says so. */
   maxBytes?: number;
   signal?: AbortSignal;
@@ -54,10 +55,15 @@ export function exec([program = '', ...args]: readonly string[], options: ExecOp
       child.stdout.destroy();
       child.stderr.destroy();
     };
-    const timer = setTimeout(() => {
-      timedOut = true;
-      end();
-    }, timeoutMs);
+    let timer: NodeJS.Timeout | undefined;
+    const begin = (data: string | Buffer | undefined) => {
+      if (child.stdout.destroyed) return;
+      timer = setTimeout(() => {
+        timedOut = true;
+        end();
+      }, timeoutMs);
+      child.stdin.end(data);
+    };
     signal?.addEventListener('abort', end);
     child.stdout.on('data', (piece: Buffer) => {
       if (bytes < maxBytes) stdout.push(piece);
@@ -67,7 +73,9 @@ export function exec([program = '', ...args]: readonly string[], options: ExecOp
       stderr = (stderr + piece).slice(-4000);
     });
     // A program is free to exit without reading its input.
-    child.stdin.on('error', () => {}).end(input);
+    child.stdin.on('error', () => {});
+    if (input instanceof Promise) void input.then(begin);
+    else begin(input);
     child.on('error', (error) => {
       if (codeOf(error) === 'ENOENT') stderr = `${program}: not found`;
       else reject(error);

@@ -9,7 +9,7 @@ import {
   type MeterName,
 } from '../../shared/channel.ts';
 import { limits } from '../../shared/limits.ts';
-import { termsOf } from '../../shared/request.ts';
+import { termsOf } from '../../shared/terms.ts';
 import { amount } from '../../shared/text.ts';
 import { refuse } from '../failure.ts';
 import { readJson } from './files.ts';

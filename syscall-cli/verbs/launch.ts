@@ -1,5 +1,6 @@
 import { limits } from '../../shared/limits.ts';
-import { commandOf, type Launch, termsOf } from '../../shared/request.ts';
+import type { Launch } from '../../shared/request.ts';
+import { commandOf, termsOf } from '../../shared/terms.ts';
 import { amount, count, oneLine, quote } from '../../shared/text.ts';
 import { flagWords } from '../arguments.ts';
 import { defaultsOf, shortfalls } from '../channel/budget.ts';

@@ -1,5 +1,6 @@
 import { type BudgetFile, left, METERS, type Meter } from '../../shared/channel.ts';
-import { commandOf, type Launch, termsOf } from '../../shared/request.ts';
+import type { Launch } from '../../shared/request.ts';
+import { commandOf, termsOf } from '../../shared/terms.ts';
 import { amount, count, oneLine, printable, shellLine } from '../../shared/text.ts';
 import { defaultsOf, readBudget, shortfalls, TURN_IS_OVER } from '../channel/budget.ts';
 import { readStaged, type Staged } from '../channel/staged.ts';

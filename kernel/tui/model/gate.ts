@@ -1,7 +1,8 @@
 import { figure, oneLine } from '../../../shared/text.ts';
+import { finalPairs } from '../../climb/final-pairs.ts';
 import type { Submit, Trial } from '../../climb/gate-state.ts';
 import type { Climb } from '../../climb/state.ts';
-import { finalPairs, type Pair } from '../../climb/statistics.ts';
+import type { Pair } from '../../climb/statistics.ts';
 import { improvement } from '../text/figures.ts';
 import { joined, pad, type Span, type Spans, span, widthOf } from '../text/spans.ts';
 

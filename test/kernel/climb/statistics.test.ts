@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { assess, assessFinal, estimate, finalPairs } from '../../../kernel/climb/statistics.ts';
+import { finalPairs } from '../../../kernel/climb/final-pairs.ts';
+import { assess, assessFinal, estimate } from '../../../kernel/climb/statistics.ts';
 
 const defaults = {
   direction: 'min',
