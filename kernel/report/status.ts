@@ -85,7 +85,7 @@ export function statusOf(climb: Climb, paths: ClimbPaths, owner: Owner | undefin
     state: phaseOf(climb),
     state_since: new Date(climb.phaseSince).toISOString(),
     waiting_on: wait ? 'model' : waitingOn(climb),
-    waiting_for: wait,
+    waiting_for: wait ?? queueWait(climb),
     outcome: climb.ended?.outcome ?? null,
     reason: climb.ended?.reason ?? null,
     turns: climb.author.turn,
@@ -122,6 +122,12 @@ function jobStatus({ id, spec, state, result, minutes, startedAt, waiting, gpus 
     seconds: result?.seconds ?? (startedAt === null ? 0 : Math.min((now - startedAt) / 1000, minutes * 60)),
     cause: result ? (result.cause ?? null) : waiting,
   };
+}
+
+/** The setup and the gate's jobs are in no list of jobs, so the reason for their waiting shows here. */
+function queueWait({ open }: Climb): string | null {
+  const job = [...open.values()].find(({ spec, waiting }) => spec.kind !== 'launch' && waiting);
+  return job ? `${job.id}, ${job.waiting}` : null;
 }
 
 function waitingOn(climb: Climb): Status['waiting_on'] {

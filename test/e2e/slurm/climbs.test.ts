@@ -244,7 +244,7 @@ describeOnCluster('climbs on Slurm', (cluster) => {
       waits(climb, '2-sent', /sbatch failed, and is tried again/),
     ]);
     expect(refused).toMatchObject({ code: 75, stderr: expect.stringContaining('try again') });
-    expect(stop.code).toBe(0);
+    expect(stop).toMatchObject({ code: 0, stderr: expect.stringContaining('could not be reached') });
     expect((await stopped.status()).warnings).toEqual([
       expect.stringMatching(/could not be reached.*scancel --name=belay-hasty-1-job/),
     ]);
