@@ -53,7 +53,7 @@ export function copyLogin({ source, belowHome }: Credential & { kind: 'login' },
   folder.replace(basename(belowHome), readFileSync(source), 0o600);
 }
 
-export const REDACTED = '[key]';
+const REDACTED = '[key]';
 
 export function redact(text: string, secret: string | undefined): string {
   return secret ? text.replaceAll(secret, REDACTED) : text;

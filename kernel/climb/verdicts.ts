@@ -24,7 +24,7 @@ export function verdictOf(gate: Gate, benchmark: Benchmark, trial: Trial, submit
   if (!finding || finding.kind === 'more') return undefined;
   const numbers = describeEstimate(benchmark, measured);
   if (finding.kind === 'pass') {
-    const twice = submit.mustConfirm ? ' A second test on fresh seeds confirmed it.' : '';
+    const twice = submit.mustConfirm ? ` A second test ${afresh(benchmark)} confirmed it.` : '';
     return {
       verdict: 'accepted',
       reason: withCaveat(benchmark, numbers + twice),
@@ -77,17 +77,19 @@ export function finalOf(benchmark: Benchmark, trial: Trial): FinalMeasurement | 
   const finding = measured && assessFinal(trial.pairs, benchmark);
   if (!finding || finding === 'more') return undefined;
   const confirmed = finding === 'confirmed';
-  const reason = `The gain was ${confirmed ? '' : 'not '}confirmed on fresh seeds. ${describeEstimate(benchmark, measured)}`;
+  const reason = `The gain was ${confirmed ? '' : 'not '}confirmed ${afresh(benchmark)}. ${describeEstimate(benchmark, measured)}`;
   return { confirmed, reason: withCaveat(benchmark, reason), estimate: measured };
 }
 
-export function describeEstimate({ metric, alpha }: Benchmark, { best, candidate, gain, interval, pairs }: Estimate) {
+function describeEstimate({ metric, alpha }: Benchmark, { best, candidate, gain, interval, pairs }: Estimate) {
   const range = interval
     ? ` (${figure(100 * (1 - alpha))}% interval ${interval.map((end) => figure(end, 3)).join(' to ')})`
     : '';
   const change = `${metric} went from ${figure(best)} to ${figure(candidate)}`;
   return `${change}, a gain of ${figure(gain, 3)}${range} over ${count(pairs, 'pair')}.`;
 }
+
+const afresh = ({ seeded }: Benchmark) => (seeded ? 'on fresh seeds' : 'in fresh runs');
 
 function withCaveat({ seeded }: Benchmark, reason: string): string {
   return seeded ? reason : `${reason} ${UNSEEDED}`;

@@ -28,7 +28,7 @@ export interface Share {
 export type Grant = { gpus: string[] } | { waitingFor: 'a slot' | 'a GPU' | 'other climbs' };
 
 /** The machine has as many slots as the most generous climb says, and each climb stays within its own number. */
-export function spareSlots(shares: Share[]): number {
+function spareSlots(shares: Share[]): number {
   const active = shares.filter(({ leases, want }) => leases.length > 0 || want);
   return Math.max(0, ...active.map(({ slots }) => slots)) - active.reduce((sum, { leases }) => sum + leases.length, 0);
 }

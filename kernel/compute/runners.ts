@@ -18,6 +18,8 @@ export class Runners implements Disposable {
   readonly #children = new Map<string, boolean>();
   /** A runner that another process started sends no signal when it ends. */
   readonly #adopted = new Map<string, FSWatcher | undefined>();
+  /** When each runner was first seen, by a clock that stands still in a suspend, as the runner's own limits do. */
+  readonly #firstSeenMs = new Map<string, number>();
 
   /** The script is copied to `path`, where jobs find it on any node and whatever becomes of Belay's own files. */
   constructor(path: string, hint: () => void) {
@@ -44,9 +46,7 @@ export class Runners implements Disposable {
     const sighting = this.#sight(folder, seconds);
     if (sighting.state === 'running' && !this.#children.get(folder)) this.#adopt(folder);
     if (sighting.state === 'running' || sighting.state === 'waiting') return sighting;
-    this.#children.delete(folder);
-    this.#adopted.get(folder)?.close();
-    this.#adopted.delete(folder);
+    this.#forget(folder);
     // The runner may have finished between the two looks.
     if (sighting.state === 'ended' || hasExited(folder)) return { state: 'ended' };
     const runner = claimOf(folder)?.runner;
@@ -69,11 +69,27 @@ export class Runners implements Disposable {
 
   #adopt(folder: string): void {
     if (this.#adopted.has(folder)) return;
-    const changed = (_: string, name: string | null) => name === 'exit' && this.#hint();
+    // Another climb's job may never be looked at again, so its end is what closes the watch.
+    const ended = () => {
+      this.#forget(folder);
+      this.#hint();
+    };
+    const changed = (_: string, name: string | null) => name === 'exit' && ended();
     const start = () => watch(folder, { persistent: false }, changed).on('error', this.#hint);
     this.#adopted.set(folder, tolerate(['ENOSPC', 'EMFILE', 'ENOENT'], start));
     // It may have ended before the watch began.
-    this.#hint();
+    if (hasExited(folder)) ended();
+  }
+
+  #forget(folder: string): void {
+    this.#adopted.get(folder)?.close();
+    for (const known of [this.#children, this.#adopted, this.#firstSeenMs]) known.delete(folder);
+  }
+
+  #watchedMs(folder: string): number {
+    const firstSeenMs = this.#firstSeenMs.get(folder) ?? performance.now();
+    this.#firstSeenMs.set(folder, firstSeenMs);
+    return performance.now() - firstSeenMs;
   }
 
   #sight(folder: string, seconds: number): Sighting {
@@ -83,8 +99,9 @@ export class Runners implements Disposable {
     const lost = (cause: string) => ({ state: 'lost', cause }) as const;
     if (!claim) return child === false ? lost('its runner could not start') : { state: child ? 'running' : 'waiting' };
     const ageMs = Date.now() - claim.at;
-    if (ageMs > seconds * 1000 + bounds.runnerSlackMs) return lost('its runner left no record in time');
     const { runner } = claim;
+    const ranMs = runner && !isOnThisHost(runner) ? ageMs : this.#watchedMs(folder);
+    if (ranMs > seconds * 1000 + bounds.runnerSlackMs) return lost('its runner left no record in time');
     if (!runner) return child || ageMs < bounds.claimMs ? { state: 'running' } : lost('its runner died as it started');
     if (isOnThisHost(runner)) {
       return isRunning(runner) ? { state: 'running' } : lost('its runner was killed, or the machine restarted');

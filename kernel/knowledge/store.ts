@@ -6,7 +6,7 @@ import { isEntry } from '../../shared/knowledge.ts';
 import { BelayError } from '../system/errors.ts';
 import { flushFolder, listFolder, makeFolder, readText, replaceFile } from '../system/files.ts';
 
-export const KNOWLEDGE_VERSION = 1;
+const KNOWLEDGE_VERSION = 1;
 
 const ENTRY_FILE = /^\d{13}-(\w+)\.json$/;
 

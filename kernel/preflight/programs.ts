@@ -1,6 +1,7 @@
 // Whether the configured commands can start inside the sandbox.
 import { existsSync } from 'node:fs';
 import { join, normalize } from 'node:path';
+import { CHANNEL, channelFiles } from '../../shared/channel.ts';
 import type { Origin } from '../climb/events.ts';
 import { hostPath } from '../config/paths.ts';
 import type { Config } from '../config/schema.ts';
@@ -63,6 +64,8 @@ function needsOf({ agent, judge, setup, benchmark }: Config): Need[] {
 /** The probe has no copy of the repository, so git answers for the committed files. */
 async function questionsFor(need: Need, config: Config, facts: Facts): Promise<Question[]> {
   const path = need.program.includes('/') ? keepName(need.program) : '/';
+  // The kernel installs the tool for each turn.
+  if (path === join(CHANNEL, channelFiles.tool) && /^(agent|judge)\./.test(need.key)) return [];
   const isMounted = config.repo_mounts?.some((mount) => isWithin(path, mount.path));
   const file =
     /^[/~]/.test(path) || isMounted ? undefined : (await facts.files()).find((file) => isWithin(path, file.path));

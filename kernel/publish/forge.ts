@@ -3,7 +3,7 @@
 import { BelayError } from '../system/errors.ts';
 import { exec, failureOf, findProgram } from '../system/exec.ts';
 
-export const FORGES = ['github', 'gitlab'] as const;
+const FORGES = ['github', 'gitlab'] as const;
 export type ForgeName = (typeof FORGES)[number];
 
 const CALL_MS = 120_000;

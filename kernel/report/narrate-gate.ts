@@ -21,7 +21,7 @@ export function narrateGate(event: Extract<Event, GateEvent>, climb: Climb): str
       return paths ? `${count(event.leftOutCount, 'path')} outside the scope left out: ${paths}` : undefined;
     }
     case 'final-started':
-      return 'measuring the original against best, on fresh seeds';
+      return 'measuring the original against best once more';
     case 'final-measured':
       return event.reason;
     case 'branch-moved':

@@ -20,6 +20,7 @@ export function decodeLine(bytes: Buffer, start: number, end: number): string | 
   if (headEnd <= start || bytes[end - 2] !== 0x22 || bytes[end - 1] !== 0x7d) return undefined;
   for (let at = 0; at < OPENING.length; at++) if (bytes[headEnd + at] !== OPENING[at]) return undefined;
   const crc = crc32(new Uint8Array(bytes.buffer, bytes.byteOffset + start, headEnd - start));
-  for (let digit = 0; digit < 8; digit++) if (bytes[end - 3 - digit] !== HEX[(crc >>> (4 * digit)) & 15]) return undefined;
+  for (let digit = 0; digit < 8; digit++)
+    if (bytes[end - 3 - digit] !== HEX[(crc >>> (4 * digit)) & 15]) return undefined;
   return bytes.toString('utf8', start, end);
 }

@@ -34,7 +34,9 @@ export function outcomeOf(
   if (job.cancelled && (!step || wasKilled(step) || step.code === TERMINATED))
     return killed('cancelled', job.cancelled);
   if (interruption && step?.code !== 0) return killed(interruption.state, interruption.cause);
-  if (!step) return killed('lost', sighting.state === 'lost' ? sighting.cause : 'its runner could not record its end');
+  // What a dead runner left of a step may still record the kernel's own kill of it.
+  if (sighting.state === 'lost' && (!step || wasKilled(step))) return killed('lost', sighting.cause);
+  if (!step) return killed('lost', 'its runner could not record its end');
   const ended = { exitCode: step.code, seconds: step.seconds };
   if (step.code === 0) return { state: 'succeeded', ...ended };
   const cause = step.entered

@@ -51,15 +51,15 @@ export async function lookAtTurn(context: Context, { live, folder, sitter, desk 
   if (desk && !live.orphaned && !climb.halting) await answerRequest(context, desk, live, { over });
   if (!over) return undefined;
   context.releaseTurn();
-  const exit = exitOf(context, folder, seconds);
+  const exit = exitOf(context, folder, seconds, state);
   // An agent whose relay went with its supervisor fails through no fault of its own.
   return { exit, ...concludeAgent(climb, sitter, folder, live.orphaned ? { how: 'ended' } : exit) };
 }
 
-function exitOf({ climb }: Context, folder: string, seconds: number): TurnExit {
+function exitOf({ climb }: Context, folder: string, seconds: number, state: 'ended' | 'lost'): TurnExit {
   const [step] = readSteps(folder);
   if (cancelledAt(folder) !== undefined && (!step || wasKilled(step))) return { how: 'ended' };
-  if (!step) return { how: 'lost' };
+  if (!step || (state === 'lost' && wasKilled(step) && !timedOut(step, seconds))) return { how: 'lost' };
   const limit = step.code === 0 ? undefined : (step.breach ?? likelyBreachOf(folder, MAIN, climb.config.sandbox));
   return timedOut(step, seconds) ? { how: 'timed-out' } : { how: 'exited', code: step.code, limit };
 }

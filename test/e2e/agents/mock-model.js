@@ -13,7 +13,7 @@ afterAll(() => {
 });
 
 /** The pinned program, as npm links it. */
-export function programOf(kind) {
+function programOf(kind) {
   return fileURLToPath(new URL(`../../../node_modules/.bin/${kind}`, import.meta.url));
 }
 

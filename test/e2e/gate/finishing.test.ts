@@ -52,7 +52,6 @@ test.concurrent('the author cannot spend what is held back, and its last tree is
 test.concurrent('when the hours run out in a turn, its edits are measured within what was held back', async () => {
   const { jump, env } = movableClock();
   const turns = [`${knob('loss=9')}; touch "$HOME/edited"; sleep 100`];
-  // The files' times do not jump, so a job would look overdue under a limit that is shorter than the jump.
   const benchmark = { max_pairs: 200, minutes: 120 };
   const climb = await gated({ env, turns, benchmark, config: { budget: { hours: 1 } } }).start();
   await waitFor(() => climb.homeFile('edited') !== undefined);
@@ -77,21 +76,20 @@ test.concurrent('a pair that spans a suspend runs again on its seed', async () =
   expect([rest, verdictsOf(climb)]).toEqual([[first], ['accepted']]);
 });
 
-test.concurrent
-  .fails('a launch outlives a suspend that is longer than its time limit', async () => {
-    const { jump, env } = movableClock();
-    const user = project({
-      env,
-      signals: true,
-      config: { compute: { slots: 2 } },
-      turns: [sleepOn({ a: awaitSignal('go'), b: awaitSignal('first') })],
-    });
-    const climb = await user.start();
-    await climb.event('job-started', { job: '1-b' });
-    jump(30 * 60_000);
-    // To see one job end, the supervisor must look at both after the jump.
-    user.signal('first');
-    await climb.event('job-ended', { job: '1-b' });
-    user.signal('go');
-    expect(await climb.event('job-ended', { job: '1-a' })).toMatchObject({ state: 'succeeded' });
+test.concurrent('a launch outlives a suspend that is longer than its time limit', async () => {
+  const { jump, env } = movableClock();
+  const user = project({
+    env,
+    signals: true,
+    config: { compute: { slots: 2 } },
+    turns: [sleepOn({ a: awaitSignal('go'), b: awaitSignal('first') })],
   });
+  const climb = await user.start();
+  await climb.event('job-started', { job: '1-b' });
+  jump(30 * 60_000);
+  // To see one job end, the supervisor must look at both after the jump.
+  user.signal('first');
+  await climb.event('job-ended', { job: '1-b' });
+  user.signal('go');
+  expect(await climb.event('job-ended', { job: '1-a' })).toMatchObject({ state: 'succeeded' });
+});

@@ -51,7 +51,7 @@ test.concurrent('a tree is judged once against a best, and a pass after a reject
   ]);
   expect(submits[0].reason).toContain('unchanged');
   expect(submits[2].reason).toContain('already judged against this best as submit 2');
-  expect(submits[3].reason).toMatch(/second test on fresh seeds.*no evidence across seeds/);
+  expect(submits[3].reason).toMatch(/second test in fresh runs.*no evidence across seeds/);
   expect(new Set(pairsOf(climb, 'submit4').map(({ seed }) => seed)).size).toBe(6);
 });
 

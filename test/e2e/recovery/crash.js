@@ -60,7 +60,7 @@ export function backdateHeartbeat(climb) {
 /** An ordinary user needs a user namespace for the others. Root must not have one, or it could not enter it. */
 export const UNSHARE = ['unshare', ...(process.getuid() === 0 ? [] : ['--map-current-user', '--keep-caps'])];
 /** Runs the rest of a line without the capabilities that `UNSHARE` kept, which bubblewrap refuses. */
-export const PLAINLY = process.getuid() === 0 ? '' : 'setpriv --inh-caps=-all --ambient-caps=-all';
+const PLAINLY = process.getuid() === 0 ? '' : 'setpriv --inh-caps=-all --ambient-caps=-all';
 
 /** Runs `belay` under another host name, on the same files. */
 export function elsewhere({ command, repo, env }, ...words) {
