@@ -54,13 +54,14 @@ export class Pool implements Disposable {
     const granted = grant(own, own.leases.length < own.slots ? await this.#others() : [], gpus);
     if ('waitingFor' in granted) return granted;
     const lease = { folder, ...granted };
+    const { want } = own;
     own.leases.push(lease);
+    // Whoever is served goes to the back of the line.
+    own.want = { ...want, since: Date.now() };
     this.#post();
-    if (!collides(own, await this.#others(), lease)) {
-      own.want = { ...own.want, since: Date.now() };
-      return lease;
-    }
+    if (!collides(own, await this.#others(), lease)) return lease;
     own.leases.pop();
+    own.want = want;
     setTimeout(this.#hint, Math.random() * RETRY_MS).unref();
     return { waitingFor: 'other climbs' };
   }

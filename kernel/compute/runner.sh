@@ -39,7 +39,7 @@ reap() {
 
 # Keeps the head and the tail of a stream. A tail longer than keep_bytes means that the middle is lost.
 keep() {
-  stdbuf -o0 head -c "$keep_bytes" >>"$1"
+  stdbuf -o0 head -c "$keep_bytes" >>"$1" && [ ! -s "$1" ] && exit
   exec tail -c $((keep_bytes + 1)) >"$1.tail"
 }
 
@@ -109,7 +109,9 @@ fi
 read -r host </proc/sys/kernel/hostname
 read -r boot </proc/sys/kernel/random/boot_id
 read -r stat </proc/$$/stat
-(set -C && printf '%s\n' "$host" "$boot" "$stat" >claim) 2>/dev/null || exit 0
+set -C
+{ printf '%s\n' "$host" "$boot" "$stat" >claim; } 2>/dev/null || exit 0
+set +C
 
 : >steps
 heeding=

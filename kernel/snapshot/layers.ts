@@ -34,7 +34,9 @@ export class Layers {
 
   /** Makes the layers of a tree unless they are there. */
   async build(base: string, tree: string): Promise<string[]> {
-    await this.#once(base, (folder) => this.#shell('git read-tree "$1" && git checkout-index -a', folder, [base]));
+    if (!this.#has(base)) {
+      await this.#once(base, (folder) => this.#shell('git read-tree "$1" && git checkout-index -a', folder, [base]));
+    }
     await this.#once(tree, (folder) =>
       this.#overlays ? this.#delta(base, tree, folder) : this.#whole(base, tree, folder),
     );
@@ -53,15 +55,18 @@ export class Layers {
     }
   }
 
+  #has(tree: string): boolean {
+    return existsSync(join(this.#paths.layers, tree));
+  }
+
   async #once(tree: string, fill: (folder: string) => Promise<unknown>): Promise<void> {
-    const layer = join(this.#paths.layers, tree);
-    if (existsSync(layer)) return;
+    if (this.#has(tree)) return;
     const make = async () => {
       using scratch = scratchFolder(this.#paths);
       const folder = makeFolder(join(scratch.path, 'tree'));
       await fill(folder);
       makeFolder(this.#paths.layers);
-      renameSync(folder, layer);
+      renameSync(folder, join(this.#paths.layers, tree));
     };
     const building = this.#building.get(tree) ?? make().finally(() => this.#building.delete(tree));
     this.#building.set(tree, building);
@@ -74,7 +79,7 @@ export class Layers {
         ? parseChanges(this.#latest.listing)
         : await changesBetween(this.#store, base, tree, { folders: true });
     const files = changes.filter(({ mode }) => mode !== ABSENT_MODE && mode !== FOLDER_MODE);
-    await this.#shell('git update-index -z --index-info && git checkout-index -a', folder, [], indexInfo(files));
+    await this.#shell('git update-index -z --index-info && exec git checkout-index -a', folder, [], indexInfo(files));
     const hidden = whiteouts(changes).map((path) => `./${path}\0`);
     if (hidden.length === 0) return;
     // Overlays take a character device 0:0 for a deletion, and any user may make one.

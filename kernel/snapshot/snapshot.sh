@@ -27,8 +27,10 @@ list_new() {
 }
 
 survey() {
-  list_new "$@" &
-  git ls-files -z --cached --ignored --exclude-standard >"$lists/ignored"
+  {
+    git ls-files -z --cached --ignored --exclude-standard >"$lists/ignored"
+    list_new "$@"
+  } &
   git diff-files -z --name-status --ignore-submodules=all >"$lists/status"
   sed -zn -e '/^[DT]$/{n;w /dev/stderr' -e 'd};n;p' "$lists/status" >"$lists/changed" 2>"$lists/gone"
   wait $!

@@ -69,7 +69,10 @@ async function grantSleep(context: Context, id: string | null, request: SleepReq
   if (refusal) return refusal;
   const tree = await context.snapshot();
   const outOfScope = submit && (await refusalOfScope(context, tree));
-  return outOfScope ?? { type: 'sleep-accepted', id, sleep: climb.used.sleeps + 1, tree, launches, note, submit, wake };
+  if (outOfScope) return outOfScope;
+  // Git can lay the tree out for the jobs while the journal is flushed and the author answered.
+  if (launches.some(({ pin }) => !pin)) context.layOutSoon(tree);
+  return { type: 'sleep-accepted', id, sleep: climb.used.sleeps + 1, tree, launches, note, submit, wake };
 }
 
 async function refusalOfMisfit({ compute }: Context, launches: AcceptedLaunch[]): Promise<Refusal | undefined> {

@@ -116,6 +116,10 @@ export class Context implements Disposable {
     return snapshot.tree;
   }
 
+  layOutSoon(tree: string): void {
+    this.tasks.run('lay-out', async () => void (await this.layers.build(this.baseTree, tree)));
+  }
+
   releaseTurn(): void {
     for (const resource of this.turnResources.splice(0)) resource[Symbol.dispose]();
   }

@@ -50,23 +50,30 @@ function placeInSweep(job: Job): Work['sweep'] {
   return { id: sweepOf(job), index: job.spec.index, concurrency: job.spec.launch.concurrency ?? Infinity };
 }
 
+/** Every open job is looked at each time that one ends, so a long queue must be cheap to list. */
+const described = new WeakMap<Job, Work>();
+
 function workOf(context: Context, job: Job): Work {
-  return {
+  const [started, cancelled] = [job.state === 'running', job.cancelled !== null];
+  const known = described.get(job);
+  if (known?.started === started && known.cancelled === cancelled) return known;
+  const folder = context.paths.job(job.id);
+  const work = {
     id: job.id,
-    get folder() {
-      return context.paths.job(job.id);
-    },
+    folder,
     seconds: job.minutes * 60,
     gpus: job.gpus,
     sweep: placeInSweep(job),
-    started: job.state === 'running',
-    cancelled: job.cancelled !== null,
+    started,
+    cancelled,
     async prepare() {
-      if (isWritten(this.folder)) return;
+      if (isWritten(folder)) return;
       const script = scriptOf(context, await kindOf(context, job).plan());
-      writeJob(this.folder, { ...script, heedCancel: context.climb.config.compute.kind !== 'local' });
+      writeJob(folder, { ...script, heedCancel: context.climb.config.compute.kind !== 'local' });
     },
   };
+  described.set(job, work);
+  return work;
 }
 
 async function collect(context: Context, job: Job, sighting: Sighting): Promise<void> {
