@@ -1,8 +1,11 @@
-import type { Status } from '../report/status.ts';
-import { belayHome, climbIds } from '../store/paths.ts';
+import type { JobStatus, Status } from '../report/status.ts';
+import { belayHome, climbIds, findClimb } from '../store/paths.ts';
 import { messageOf } from '../system/errors.ts';
 import type { HomeOption } from './options.ts';
+import { readStatusCache, saveStatusCache } from './status-cache.ts';
 import { ClimbView } from './view.ts';
+
+const EVENTS_WORTH_CACHING = 2000;
 
 export interface StatusOptions extends HomeOption {
   /** Wait this long at most for the climb to end. A dead supervisor ends the wait too. */
@@ -10,7 +13,7 @@ export interface StatusOptions extends HomeOption {
 }
 
 export async function status(id: string, options: StatusOptions = {}): Promise<Status> {
-  using view = new ClimbView(id, options);
+  using view = new StatusView(id, options);
   const deadline = performance.now() + (options.waitSeconds ?? 0) * 1000;
   while (view.refresh().isLive && performance.now() < deadline) await view.changed(deadline - performance.now());
   return view.status();
@@ -27,7 +30,7 @@ export interface Damaged {
 export function list({ home }: HomeOption = {}): (Status | Damaged)[] {
   const climbs = climbIds(belayHome(home)).map((id): Status | Damaged => {
     try {
-      return new ClimbView(id, { home }).refresh().status();
+      return new StatusView(id, { home }).refresh().status();
     } catch (error) {
       return { id, state: 'damaged', reason: messageOf(error) };
     }
@@ -38,4 +41,25 @@ export function list({ home }: HomeOption = {}): (Status | Damaged)[] {
 export function newestFirst(a: Status | Damaged, b: Status | Damaged): number {
   const created = (climb: Status | Damaged) => (climb.state === 'damaged' ? '' : climb.created_at);
   return created(b).localeCompare(created(a));
+}
+
+/** A view that starts from the cache, and so is good for nothing but its status. */
+class StatusView extends ClimbView {
+  readonly #earlierJobs: JobStatus[];
+  readonly #cachedEvents: number;
+
+  constructor(id: string, { home }: HomeOption) {
+    const cache = readStatusCache(findClimb(id, home));
+    super(id, { home }, cache);
+    this.#earlierJobs = cache?.jobs ?? [];
+    this.#cachedEvents = cache?.climb.seq ?? 0;
+  }
+
+  override status(): Status {
+    const found = super.status();
+    found.jobs = this.#earlierJobs.concat(found.jobs);
+    if (this.climb.seq - this.#cachedEvents >= EVENTS_WORTH_CACHING)
+      saveStatusCache(this.paths, this.position, found.jobs);
+    return found;
+  }
 }

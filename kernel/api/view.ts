@@ -2,7 +2,7 @@ import { watch } from 'node:fs';
 import type { Event } from '../climb/events.ts';
 import type { Climb, Job } from '../climb/state.ts';
 import { type Status, statusOf } from '../report/status.ts';
-import { JournalReader } from '../store/journal-reader.ts';
+import { JournalReader, type Position } from '../store/journal-reader.ts';
 import { downSinceOf, type Owner, ownerOf } from '../store/owner.ts';
 import { type ClimbPaths, findClimb } from '../store/paths.ts';
 import { tolerate } from '../system/errors.ts';
@@ -19,9 +19,13 @@ export class ClimbView implements Disposable {
   #watcher: { close(): void } | null | undefined;
   #owner: Owner | undefined;
 
-  constructor(id: string, { home }: HomeOption = {}) {
+  constructor(id: string, { home }: HomeOption = {}, from?: Position) {
     this.paths = findClimb(id, home);
-    this.#reader = new JournalReader(this.paths.journal);
+    this.#reader = new JournalReader(this.paths.journal, from);
+  }
+
+  get position(): Position {
+    return { climb: this.climb, offset: this.#reader.offset };
   }
 
   /** The state as of the last event read. */

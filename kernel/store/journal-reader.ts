@@ -10,15 +10,23 @@ const PIECE_BYTES = 256 * 1024;
 /** Well above the largest event, which holds one request or one configuration. */
 const LINE_BYTES = 16 * MEGABYTE;
 
+/** A fold of the first `offset` bytes of a journal. */
+export interface Position {
+  climb: Climb;
+  offset: number;
+}
+
 /** Folds a journal as a stream, and goes on from where it was as the file grows. It never writes. */
 export class JournalReader {
   readonly #path: string;
   #climb: Climb | undefined;
   /** The length of the whole lines read so far. A last line with no line end is not yet, or never was, an event. */
-  offset = 0;
+  offset: number;
 
-  constructor(path: string) {
+  constructor(path: string, from?: Position) {
     this.#path = path;
+    this.#climb = from?.climb;
+    this.offset = from?.offset ?? 0;
   }
 
   get climb(): Climb {

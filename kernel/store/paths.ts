@@ -42,6 +42,7 @@ export function climbPaths(home: string, id: string) {
     home,
     root,
     journal: join(root, 'journal.jsonl'),
+    statusCache: join(root, 'status.cache'),
     log: join(root, 'supervisor.log'),
     owners: join(root, 'owners'),
     inbox: join(root, 'inbox'),

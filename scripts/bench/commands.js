@@ -34,9 +34,14 @@ export async function* commands() {
     const { stdout, stderr } = belay('status', id);
     if (!stdout.includes('succeeded')) throw new Error(`belay status ${id} failed: ${stderr}`);
   };
-  const [short, longer, node] = interleaved(TIMES, status(climb.id), status('long'), () =>
+  const first = () => {
+    fs.rmSync(join(home, 'climbs/long/status.cache'), { force: true });
+    status('long')();
+  };
+  const [short, cold, longer, node] = interleaved(TIMES, status(climb.id), first, status('long'), () =>
     run([process.execPath, empty]),
   );
   yield versus('`belay status`', short, 'an empty Node script', node, 4);
   yield versus('`belay status` at 100,000 events', longer, 'an empty Node script', node, 10);
+  yield versus('The same, the first time that anyone asks', cold, 'an empty Node script', node, 10);
 }

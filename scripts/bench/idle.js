@@ -2,10 +2,10 @@ import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { detach, finish, sleepOn, until } from './lab.js';
 
-const SECONDS = 30;
+const SECONDS = 60;
 const CASES = {
   'A sleeping supervisor': `sleep ${SECONDS + 10}`,
-  'The same while a job prints 1 GB': `sleep 6; for n in $(seq 20); do yes | head -c 50000000; sleep 1; done; sleep 14`,
+  'The same while a job prints 1 GB': `sleep 6; for n in $(seq 20); do yes | head -c 50000000; sleep 2; done; sleep 24`,
 };
 
 /** Both climbs at once, since neither does anything. The peak memory is read last, so it covers each one's start. */

@@ -1,13 +1,14 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { detach, finish, repository, run, sleepOn, stamps } from './lab.js';
-import { pueue, taskSpooler } from './peers.js';
+import { pathWithPueue, pueue, taskSpooler } from './peers.js';
 import { interleaved, spread, versus } from './samples.js';
 
-const TIMES = 21;
+const TIMES = 41;
 
 export async function* latency() {
-  const [small, peer, bare] = [await roundTrips(1000), await pueue(TIMES), taskSpooler(TIMES)];
+  const path = pathWithPueue();
+  const [small, peer, bare] = [await roundTrips(1000), await pueue(TIMES, path), taskSpooler(TIMES)];
   const beside = (row, samples) => ({ ...row, reference: `${row.reference}; task-spooler: ${spread(samples)}` });
   yield beside(versus('Commit to start, 1,000 files', small.start, 'pueue', peer.start, 0.4), bare.start);
   yield beside(versus("Last job's exit to the author", small.wake, 'pueue', peer.wake, 0.05), bare.wake);

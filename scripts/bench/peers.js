@@ -2,6 +2,9 @@
 import { spawn, spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { isOnPath } from '../ensure/programs.js';
+import { succeeds } from '../ensure/steps.js';
 import { env, root, run, stamps, until } from './lab.js';
 
 /** Long enough that `wait` is waiting before the job ends. */
@@ -20,8 +23,17 @@ function measure(name, times, addAndWait, variables) {
   return { start: started.map((at, n) => at - added[n]), wake: woken.map((at, n) => at - ended[n]) };
 }
 
-export async function pueue(times) {
-  const variables = { XDG_RUNTIME_DIR: fs.mkdtempSync(join(root, 'pueue-')) };
+/** A PATH that has pueue. Debian has none, so unless the machine does, it comes from conda-forge. */
+export function pathWithPueue() {
+  if (isOnPath('pueued')) return env.PATH;
+  const prefix = fileURLToPath(new URL('../../node_modules/.cache/pueue', import.meta.url));
+  const install = ['micromamba', 'create', '-q', '-y', '-p', prefix, '-c', 'conda-forge', 'pueue'];
+  if (fs.existsSync(join(prefix, 'bin/pueued')) || succeeds(install)) return `${env.PATH}:${prefix}/bin`;
+  throw new Error('This benchmark needs pueue and pueued on PATH, or micromamba to install them with.');
+}
+
+export async function pueue(times, PATH) {
+  const variables = { PATH, XDG_RUNTIME_DIR: fs.mkdtempSync(join(root, 'pueue-')) };
   const options = { env: { ...env, ...variables }, stdio: 'ignore' };
   const daemon = spawn('pueued', [], options);
   try {

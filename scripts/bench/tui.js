@@ -25,7 +25,7 @@ allow = ["model.txt"]
 job_minutes = 1000
 `;
 
-export async function benchTui({ sleepSeconds = 60, events = 100_000, opens = 7 } = {}) {
+async function benchTui({ sleepSeconds = 60, events = 100_000, opens = 7 } = {}) {
   const bench = await sleepingClimb();
   try {
     return {
@@ -137,4 +137,4 @@ async function until(holds, what) {
 
 const round = (value, digits) => Number(value.toFixed(digits));
 
-if (process.argv[1] === fileURLToPath(import.meta.url)) console.log(JSON.stringify(await benchTui(), null, 2));
+console.log(JSON.stringify(await benchTui(), null, 2));

@@ -4,11 +4,12 @@ import { fail, succeeds } from './steps.js';
 
 /** The system programs that Belay needs, each with its Debian package and what it is needed for. */
 const PROGRAMS = [
-  { program: 'git', debianPackage: 'git', purposes: ['run', 'test'] },
-  { program: 'bwrap', debianPackage: 'bubblewrap', purposes: ['run', 'test'] },
+  { program: 'git', debianPackage: 'git', purposes: ['run', 'test', 'bench'] },
+  { program: 'bwrap', debianPackage: 'bubblewrap', purposes: ['run', 'test', 'bench'] },
   { program: 'gh', debianPackage: 'gh', purposes: ['test'] },
   { program: 'openssl', debianPackage: 'openssl', purposes: ['test'] },
   { program: 'tmux', debianPackage: 'tmux', purposes: ['test'] },
+  { program: 'tsp', debianPackage: 'task-spooler', purposes: ['bench'] },
 ];
 
 /** Installs the missing programs where it has the right to, and otherwise names the command that would. */
@@ -46,7 +47,7 @@ function missingPackages(purpose) {
   return [...new Set(missing.map(({ debianPackage }) => debianPackage))];
 }
 
-function isOnPath(program) {
+export function isOnPath(program) {
   return (process.env.PATH ?? '').split(delimiter).some((folder) => {
     try {
       accessSync(join(folder, program), constants.X_OK);

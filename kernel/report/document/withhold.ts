@@ -1,4 +1,6 @@
 // A report travels further than the journal, so some of what that holds stays out.
+import { keyVariableOf } from '../../agents/credentials.ts';
+import { productOf } from '../../agents/products.ts';
 import type { Ending } from '../../climb/events.ts';
 import type { Climb } from '../../climb/state.ts';
 import { sentence } from '../../climb/verdicts.ts';
@@ -13,12 +15,20 @@ const MASKED_CHARACTERS = 8;
 /** Replaces the value of each granted variable with its name, should the author have repeated it. */
 export function masker(config: Config, paths: ClimbPaths): (text: string) => string {
   const literals = readJson<Literals>(paths.literals) ?? {};
-  const variables = TABLES.flatMap((table) => Object.entries(grantedVariables(config, literals, table)))
+  const granted = TABLES.flatMap((table) => Object.entries(grantedVariables(config, literals, table)));
+  const variables = [...granted, ...directKeys(config)]
     // A diff marks every line, so a value of several is found line by line.
     .flatMap(([name, value]) => value.split(/\r?\n/).map((line) => [name, line] as const))
     .filter(([, value]) => value.length >= MASKED_CHARACTERS)
     .sort(([, a], [, b]) => b.length - a.length);
   return (text) => variables.reduce((masked, [name, value]) => masked.replaceAll(value, () => `[$${name}]`), text);
+}
+
+/** With `auth = "direct"` an agent holds its key or its login's token, granted or not. */
+function directKeys({ agent, judge }: Config): [string, string][] {
+  return [agent, judge]
+    .flatMap((one) => (one?.auth === 'direct' ? [keyVariableOf(one), productOf(one)?.login.variable] : []))
+    .flatMap((name): [string, string][] => (name ? [[name, process.env[name]?.trim() ?? '']] : []));
 }
 
 /** A failed baseline's reason ends with its output, which may be the score stage's. */
