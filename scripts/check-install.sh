@@ -20,14 +20,15 @@ cd "$scratch"
 npm install --silent --global --prefix "$scratch/global" "$scratch"/belay-kernel-*.tgz
 use "$scratch/global/bin/belay" tarball
 
-echo '== From a git URL, into a project'
+echo '== From a git URL, globally'
+npm install --silent --global --install-links --prefix "$scratch/from-git" "git+file://$checkout"
+use "$scratch/from-git/bin/belay" git
+
+echo '== From a git URL into a project, for the API and its types'
 mkdir project
 cd project
 echo '{ "type": "module" }' >package.json
 npm install --silent "git+file://$checkout"
-use node_modules/.bin/belay git
-
-echo '== The API and its types'
 cat >use.ts <<'TS'
 import { type Status, status } from 'belay-kernel';
 const found: Status = await status('git');
@@ -35,4 +36,4 @@ if (found.outcome !== 'finished') throw new Error(`The demo ended as ${found.out
 TS
 "$checkout/node_modules/.bin/tsc" --strict --skipLibCheck --module nodenext --target es2023 use.ts
 node use.js
-echo 'Both installs work.'
+echo 'Every install works.'

@@ -7,7 +7,7 @@ export function ensurePackages(root) {
   if (matchesLockfile(root)) return;
   console.error('Installing packages with npm ci.');
   // The build needs the development packages, which NODE_ENV=production would leave out.
-  const command = ['npm', 'ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund'];
+  const command = ['npm', 'ci', '--include=dev', '--global=false', '--ignore-scripts', '--no-audit', '--no-fund'];
   if (!succeeds(command, { cwd: root })) fail('`npm ci` failed. Mend what it reports above, then try again.');
 }
 
