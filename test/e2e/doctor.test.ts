@@ -159,7 +159,7 @@ test.concurrent('a missing agent and its missing key are two faults', async () =
   expect(await examine(user)).toMatchObject({ code: 1, agent, key: failure('refused', /OPENAI_API_KEY is not set/) });
 });
 
-test.concurrent("the tool counts as a program for an author, though it is not yet there, but not for a job", async () => {
+test.concurrent('the tool counts as a program for an author, though it is not yet there, but not for a job', async () => {
   const command = ['.autoresearch/syscall', 'finish'];
   const climb = await project({ config: { agent: { command } } }).run();
   expect(await climb.status()).toMatchObject({ outcome: 'finished', reason: 'the author finished' });
