@@ -1,9 +1,10 @@
 import type { ApptainerChoice, Image } from '../climb/events.ts';
 import type { Config } from '../config/schema.ts';
 import type { SandboxSpec } from '../sandbox/sandbox.ts';
-import { keepImage } from '../store/images.ts';
+import { keepImage, unpackImage } from '../store/images.ts';
 import { BelayError } from '../system/errors.ts';
 import { type Executed, failureOf, findProgram } from '../system/exec.ts';
+import { statOf } from '../system/files.ts';
 import { probe } from './probe.ts';
 
 const NODE = ['/bin/sh', '-c', 'echo stands; exec /usr/bin/env node -e ""'];
@@ -27,6 +28,10 @@ export async function chooseApptainer(image: Image, home: string): Promise<Appta
   }
   if (direct.code === 0) return plain;
   if (!direct.stdout.includes('stands')) {
+    // Without setuid, Apptainer mounts a SIF through FUSE, which many containers and some hosts withhold.
+    if (/squashfuse|\/dev\/fuse/.test(direct.stderr) && statOf(image.path)?.isFile()) {
+      return chooseApptainer(await unpackImage(image, plain.program), home);
+    }
     throw failure(`sandbox.image ${image.source} does not start`, direct, 'It must be an image that holds /bin/sh.');
   }
   const borrowing = { ...plain, ownLibraries: true };

@@ -1,7 +1,7 @@
 // Belay's own copies of images, named by digest, so that nothing done to an original reaches a climb.
 import { createHash } from 'node:crypto';
 import { createReadStream, existsSync, mkdtempSync, realpathSync, renameSync, statSync, utimesSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { Image } from '../climb/events.ts';
 import { isReference } from '../config/paths.ts';
 import { MEGABYTE } from '../system/bounds.ts';
@@ -19,10 +19,30 @@ export const imagesFolder = (home: string) => join(home, 'images');
 export async function keepImage(source: string, program: string, home: string): Promise<Image> {
   const folder = makeFolder(imagesFolder(home));
   const digest = isReference(source) ? await pulled(source, program, folder) : await copied(source, folder);
-  const path = join(folder, digest);
-  // So that `gc` spares it until the journal names it.
+  return { source, digest: `sha256:${digest}`, path: touched(join(folder, digest)) };
+}
+
+/** A kept SIF as a folder, for a host that does not let its users mount one. */
+export async function unpackImage(image: Image, program: string): Promise<Image> {
+  const path = `${image.path}.unpacked`;
+  const unpack = async (draft: string, scratch: string) => {
+    const argv = [program, '--silent', 'build', '--sandbox', draft, image.path];
+    await output(`unpack sandbox.image ${image.source}`, argv, { env: variablesOf(scratch), timeoutMs: TRANSFER_MS });
+    return basename(path);
+  };
+  if (!existsSync(path)) await viaDraft(dirname(path), unpack);
+  return { ...image, path: touched(path) };
+}
+
+/** So that `gc` spares it until the journal names it. */
+function touched(path: string): string {
   utimesSync(path, new Date(), new Date());
-  return { source, digest: `sha256:${digest}`, path };
+  return path;
+}
+
+/** With the operator's variables, which may hold a proxy or a registry's login. */
+function variablesOf(scratch: string): NodeJS.ProcessEnv {
+  return { ...process.env, APPTAINER_TMPDIR: scratch, APPTAINER_CACHEDIR: scratch, APPTAINER_NOCOLOR: '1' };
 }
 
 async function copied(source: string, folder: string): Promise<string> {
@@ -47,8 +67,7 @@ async function pulled(reference: string, program: string, folder: string): Promi
   const known = readText(note);
   if (known && existsSync(join(folder, known))) return known;
   const digest = await viaDraft(folder, async (draft, scratch) => {
-    // With the operator's variables, which may hold a proxy or a registry's login.
-    const env = { ...process.env, APPTAINER_TMPDIR: scratch, APPTAINER_CACHEDIR: scratch, APPTAINER_NOCOLOR: '1' };
+    const env = variablesOf(scratch);
     const result = await exec([program, '--silent', 'pull', draft, reference], { env, timeoutMs: TRANSFER_MS });
     if (result.code === 0) return digestOf(draft);
     const isPassing = result.timedOut || /dial tcp|timeout|connection re|toomanyrequests/i.test(result.stderr);
@@ -59,15 +78,15 @@ async function pulled(reference: string, program: string, folder: string): Promi
   return digest;
 }
 
-/** `make` writes the draft and gives its digest. Of two that race, either's copy will do. */
+/** `make` writes the draft and gives its name. Of two that race, either's copy will do. */
 async function viaDraft(folder: string, make: (draft: string, scratch: string) => Promise<string>): Promise<string> {
   const scratch = mkdtempSync(join(folder, 'draft-'));
   try {
     const draft = join(scratch, 'image');
-    const digest = await make(draft, scratch);
-    const path = join(folder, digest);
+    const name = await make(draft, scratch);
+    const path = join(folder, name);
     if (!existsSync(path)) tolerate(['ENOTEMPTY', 'EEXIST'], () => renameSync(draft, path));
-    return digest;
+    return name;
   } finally {
     await removeTrees([scratch]);
   }

@@ -87,7 +87,8 @@ test.concurrent('a SIF is pulled once, and a job that is killed leaves nothing o
   execFileSync('sh', ['-c', `ldd "$0" | grep -o '/[^ ]*' | xargs cp -L --parents -t "$1"`, process.execPath, image]);
   fs.chmodSync(folder, 0o777);
   const sif = join(folder, 'image.sif');
-  skipFor(apptainer('build', sif, image) ?? apptainer('exec', '--containall', '--no-home', sif, 'true'), context);
+  skipFor(apptainer('build', sif, image), context);
+  const canMount = !apptainer('exec', '--containall', '--no-home', sif, 'true');
   let downloads = 0;
   const server = createServer(({ method, url }, response) => {
     if (url !== '/image.sif') return void response.writeHead(404).end();
@@ -104,7 +105,9 @@ test.concurrent('a SIF is pulled once, and a job that is killed leaves nothing o
   expect(await user.belay('doctor')).toMatchObject({ code: 0 });
   const climb = await user.start();
   const digest = `sha256:${createHash('sha256').update(fs.readFileSync(sif)).digest('hex')}`;
-  expect([downloads, climb.events('climb-created')[0].sandbox.image.digest]).toEqual([1, digest]);
+  const kept = climb.events('climb-created')[0].sandbox.image;
+  // Where the host lets no user mount it, it is unpacked.
+  expect([downloads, kept.digest, fs.statSync(kept.path).isFile()]).toEqual([1, digest, canMount]);
   await waitFor(() => processesWith(`sleep\0${seconds}`).length === 2);
   const session = (pid) => fs.readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ')[3];
   const sessions = processesWith(`sleep\0${seconds}`).map(session);

@@ -21,7 +21,7 @@ test.concurrent.for([...SANDBOXES, NONE])('hogs are killed, and the cause is tol
     several: `for i in 1 2 3 4; do ${hold(25)} & done; wait; exit 0`,
     crowd: crowd(seconds),
     // Fewer than RLIMIT_NPROC allows, at which Node would abort without a word.
-    threads: `node -e 'process.env.UV_THREADPOOL_SIZE = 32; fs.stat(".", () => setTimeout(() => {}, 30000))'`,
+    threads: `node -e 'process.env.UV_THREADPOOL_SIZE = ${title.includes('Apptainer') ? 64 : 32}; fs.stat(".", () => setTimeout(() => {}, 30000))'`,
     modest: `for i in $(seq 16); do sleep 0.5 & done; ${hold(30, 0.5)}; wait; cat /proc/self/oom_score_adj`,
     // Forked workers share their parent's pages, which must count once.
     shares: `x=$(head -c 8000000 /dev/zero | tr '\\0' x); for i in $(seq 9); do (sleep 0.7; :) & done; wait`,
