@@ -44,9 +44,15 @@ const NAMES = {
 
 const CONTROLS: Record<string, string> = { '\r': 'enter', '\t': 'tab', '\x7f': 'backspace', '\x03': 'ctrl-c' };
 
+/** What a terminal sends around pasted text. Ink has taken the leading escape off. */
+const PASTE = new Map([
+  ['[200~', 'paste-start'],
+  ['[201~', 'paste-end'],
+]);
+
 /** Keys that come faster than they are read arrive as one input. */
 export function keysOf(input: string, key: Key): Press[] {
-  const [, name] = Object.entries(NAMES).find(([flag]) => key[flag as keyof Key]) ?? [];
+  const [, name = PASTE.get(input)] = Object.entries(NAMES).find(([flag]) => key[flag as keyof Key]) ?? [];
   if (name) return [{ name, text: '' }];
   if (key.ctrl) return [{ name: `ctrl-${input}`, text: '' }];
   return [...input].map((typed) => ({ name: CONTROLS[typed] ?? typed, text: /\p{Cc}/u.test(typed) ? '' : typed }));

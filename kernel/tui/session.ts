@@ -34,6 +34,7 @@ export class Session implements Shell {
   #message: Span | null = null;
   #settled = false;
   #left = false;
+  #pasting = false;
 
   constructor(options: SessionOptions) {
     this.#options = options;
@@ -60,15 +61,21 @@ export class Session implements Shell {
     const page = this.#page.model(pageSize(size), now);
     const keys = (this.#dialog?.keys ?? this.#keys()).flatMap(({ hint }) => hint ?? []);
     const { message = this.#message, typed = null } = this.#dialog ?? {};
-    return { size, page, footer: { message, typed, keys } };
+    return { size, page, footer: { message, typed, asking: this.#dialog !== undefined, keys } };
   }
 
   press({ name, text }: Press): void {
     const dialog = this.#dialog;
+    // Ctrl-C ends a paste too, in case its end was lost.
+    this.#pasting = name === 'paste-start' || (this.#pasting && name !== 'paste-end' && name !== 'ctrl-c');
+    if (this.#pasting) {
+      if (dialog && dialog.typed !== null) dialog.typed += PASTED_SPACE.get(name) ?? text;
+      return;
+    }
     const key = (dialog?.keys ?? this.#keys()).find(({ names }) => names.includes(name));
     this.#message = null;
     if (dialog && dialog.typed !== null && !key) {
-      dialog.typed = name === 'backspace' ? [...dialog.typed].slice(0, -1).join('') : dialog.typed + text;
+      dialog.typed = edited(dialog.typed, { name, text });
       return;
     }
     this.#dialog = undefined;
@@ -132,5 +139,12 @@ export class Session implements Shell {
   }
 }
 
+function edited(typed: string, { name, text }: Press): string {
+  if (name === 'backspace') return [...typed].slice(0, -1).join('');
+  if (name === 'ctrl-w') return typed.trimEnd().replace(/(?<!\S)\S+$/, '');
+  return name === 'ctrl-u' ? '' : typed + text;
+}
+
+const PASTED_SPACE = new Map(Object.entries({ enter: '\n', '\n': '\n', tab: '\t' }));
 const CANCEL = binding('esc', 'cancel', () => {}, 'ctrl-c');
 const CANNOT_LEAVE = 'With --foreground, leaving cannot leave the climb running. Stop it?';

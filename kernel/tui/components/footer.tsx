@@ -1,18 +1,23 @@
 import type { FooterModel } from '../model/frame.ts';
-import { joined, type Spans, span, widthOf, wrap } from '../text/spans.ts';
+import { clipStart, joined, type Spans, span, widthOf, wrap } from '../text/spans.ts';
 import { Lines } from './line.tsx';
 
-/** Two rows: a message or a blank, then the keys. */
+/** Two rows: a message above the keys. Either takes the other's row when it needs it. */
 export function Footer({ footer, width }: Readonly<{ footer: FooterModel; width: number }>) {
-  const { message, typed, keys } = footer;
-  const asked = message ? [message] : [];
-  const entry = typed === null ? [] : [span(' '), ...endOf(typed, width - widthOf(asked) - 2), span('▏', 'accent')];
-  const hints = keys.map(({ key, does }) => [span(key, 'strong'), span(` ${does}`, 'faint')]);
-  // The last key is the way out, so it is the others that give way.
-  while (hints.length > 1 && widthOf(joined(hints, '  ')) > width) hints.splice(-2, 1);
-  return <Lines lines={[[...asked, ...entry], joined(hints, '  ')]} width={width} />;
+  return <Lines lines={rowsOf(footer, width)} width={width} />;
 }
 
-function endOf(typed: string, width: number): Spans {
-  return wrap(span(typed), width).at(-1) ?? [];
+function rowsOf({ message, typed, asking, keys }: FooterModel, width: number): Spans[] {
+  const hints = keys.map(({ key, does }) => [span(key, 'strong'), span(` ${does}`, 'faint')]);
+  const spilled: Spans[] = [];
+  // The last key is the way out, so it is the others that give way.
+  while (hints.length > 1 && widthOf(joined(hints, '  ')) > width) spilled.unshift(...hints.splice(-2, 1));
+  const bottom = joined(hints, '  ');
+  if (!message) return [joined(spilled, '  '), bottom];
+  if (typed !== null) {
+    const entry = clipStart(span(typed), width - widthOf([message]) - 2);
+    return [[message, span(' '), ...entry, span('▏', 'accent')], bottom];
+  }
+  const [first = [], second = bottom] = wrap(message, width, { words: true, lines: asking ? 1 : 2 });
+  return [first, second];
 }

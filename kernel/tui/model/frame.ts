@@ -51,5 +51,7 @@ export interface FooterModel {
   /** A question, what is being typed, or how an act went. It stands above the keys. */
   message: Span | null;
   typed: string | null;
+  /** The keys are the answers to the message. */
+  asking: boolean;
   keys: { key: string; does: string }[];
 }

@@ -45,6 +45,13 @@ export function clip(spans: Spans, width: number): Spans {
   return kept;
 }
 
+/** The last `width` cells at most, with a mark where it was cut. */
+export function clipStart({ text, tone }: Span, width: number): Spans {
+  if (take(text, width).head === text) return [{ text, tone }];
+  const { head } = take([...text].reverse().join(''), width - 1);
+  return [{ text: `…${text.slice(text.length - head.length)}`, tone }];
+}
+
 /** Exactly `width` cells. */
 export function pad(spans: Spans, width: number, align: 'left' | 'right' = 'left'): Spans {
   const clipped = clip(spans, width);

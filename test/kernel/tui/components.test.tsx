@@ -104,7 +104,7 @@ test.each([
     expect(Math.max(...screen.split('\n').map((row) => stringWidth(row)))).toBe(columns);
     expect(screen).not.toMatch(/stolen|[^\P{Cc}\n]/u);
   }
-  expect(press('\x7f')).toMatch(/failed.*belay resume c.*Budget.*dollars.*Jobs.*Author.*\n! 日本語.*\n\n.*q leave$/s);
+  expect(press('\x7f')).toMatch(/failed.*belay resume c.*Budget.*dollars.*Jobs.*Author.*\n! 日本語.*q leave$/s);
 });
 
 test("the author's life is its latest output or request, and its output stands still while scrolled back", () => {
@@ -150,4 +150,24 @@ test('a frame goes through no list of all jobs, and a look that finds nothing as
   expect([session.look(), session.look()]).toEqual([true, false]);
   expect(JSON.stringify(session.frame({ columns: 80, rows: 24 }, START))).toContain('2-b');
   for (const walk of walks) expect(walk).not.toHaveBeenCalled();
+});
+
+test('pasted text is never taken for keys, and a prompt keeps its end in sight', () => {
+  journal();
+  const press = open();
+  const paste = (text: string) => press('\x1b[200~', text, '\x1b[201~');
+  expect(paste('as')).not.toContain('Stop c?');
+  press('m');
+  expect(paste('one\rtwo words')).toContain('Say: one two words▏');
+  expect(press('\x17')).toContain('Say: one two ▏');
+  expect(press('\x15', `${'語'.repeat(37)}end`)).toContain(`Say: …${'語'.repeat(35)}end▏`);
+  expect(press('\x1b[200~', '\x03', 's')).toContain('Stop c?');
+});
+
+test('keys that do not fit the bottom row stand above it, and a long message takes both rows', () => {
+  const { add } = journal();
+  add(sleep(1, [], { submit: { message: 'Idea' } }), { type: 'warning', text: 'Mind.' });
+  const press = open();
+  expect(press()).toMatch(/\nm\/M say\/wake\n↑↓ select.*w warnings.*q leave$/);
+  expect(press('/', `${'no '.repeat(30)}end`, '\r')).toMatch(/\nNo job's id holds .*\n.* end"\.$/);
 });

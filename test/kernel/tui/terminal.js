@@ -58,6 +58,7 @@ export function terminal({ env, repo, command }, words, { columns = 80, rows = 2
     /** Every byte that the terminal got. */
     received: () => readFileSync(record, 'utf8'),
     press: (...keys) => tmux('send-keys', ...keys),
+    paste: (text) => tmux('set-buffer', text, ';', 'paste-buffer', '-p'),
     resize: (x, y) => tmux('resize-window', '-x', `${x}`, '-y', `${y}`),
     /** Waits for the exit, checks that the terminal is as it was, and gives the normal screen. */
     async exits(code) {

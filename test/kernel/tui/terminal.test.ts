@@ -90,18 +90,18 @@ test.concurrent('m sends the author a message, and M wakes it too', async () => 
   await climb.event('turn-ended');
   await tui.shows('m/M say/wake');
   for (const [key, label, text, arrives] of [
-    ['m', 'Say:', 'quietly', 'at the next wake'],
+    ['m', 'Say:', 'quietly,\nsay', 'at the next wake'],
     ['M', 'Say, and wake:', 'loudly', 'now'],
   ]) {
     tui.press(key);
     await tui.shows(label);
-    tui.press(text);
-    await tui.shows(`${label} ${text}`);
+    tui.paste(text);
+    await tui.shows(`${label} ${text.replace('\n', ' ')}`);
     tui.press('Enter');
     await tui.shows(`It reaches the author ${arrives}.`);
   }
   await climb.event('sleep-accepted', { sleep: 2 });
-  expect(climb.prompt(2).match(/^> .*/gm)).toEqual(['> quietly', '> loudly']);
+  expect(climb.prompt(2).match(/^> .*/gm)).toEqual(['> quietly,', '> say', '> loudly']);
 });
 
 test.concurrent('with --foreground, leaving says that it would end the climb, and NODE_ENV reaches no job', async () => {
