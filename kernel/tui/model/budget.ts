@@ -4,6 +4,8 @@ import { compact, elapsed, roughly } from '../text/figures.ts';
 import { type Spans, span } from '../text/spans.ts';
 
 const NEAR_THE_END = 0.85;
+/** A first burst is no pace: one counts once this share of its meter, or of the hours, is spent. */
+const ENOUGH_FOR_A_PACE = 0.1;
 
 const LABELS: Record<MeterName, string> = {
   launches: 'launches',
@@ -71,10 +73,15 @@ function forecast(budget: Budget): Spans {
     if (limit === null || used === 0) return [];
     return [{ name, ms: (Math.max(0, limit - used - held) / used) * budget.hours.used * HOUR_MS }];
   });
-  const [first] = ends.sort((a, b) => a.ms - b.ms);
+  const isUnderWay = ({ used, limit }: Meter) => limit !== null && used >= limit * ENOUGH_FOR_A_PACE;
+  const hasPace = (name: MeterName) => name === 'hours' || isUnderWay(budget[name]) || isUnderWay(budget.hours);
+  const first = ends.sort((a, b) => a.ms - b.ms).find(({ name }) => hasPace(name));
   if (!first) return [];
   const label = LABELS[first.name];
   if (first.ms === 0) return [span(`no ${label} left`, 'warn')];
-  const when = `${first.name === 'hours' ? 'in' : 'in about'} ${roughly(first.ms)}`;
-  return [span(`${label} run out first, ${when}`, isLow(budget[first.name]) ? 'warn' : 'plain')];
+  const ms = first.ms < 60_000 ? first.ms : Math.round(first.ms / 60_000) * 60_000;
+  const when = first.name === 'hours' ? `in ${roughly(first.ms)}` : `in about ${roughly(ms)}`;
+  return [
+    span(`${label} run out${first === ends[0] ? ' first,' : ''} ${when}`, isLow(budget[first.name]) ? 'warn' : 'plain'),
+  ];
 }

@@ -41,7 +41,7 @@ test('the budget shows used apart from reserved, warns near the end, and names w
   expect(screen).toMatch(/hours +■·+░ 10m00s\/12h/);
   expect(screen).toMatch(/dollars +·+ \$0\/\$20/);
   expect(screen).toContain('0/2M');
-  expect(screen).toContain('launches run out first, in about 1m06s');
+  expect(screen).toContain('launches run out first, in about 1m\n');
   expect(screen).not.toContain('GPU');
 });
 
@@ -170,4 +170,11 @@ test('keys that do not fit the bottom row stand above it, and a long message tak
   const press = open();
   expect(press()).toMatch(/\nm\/M say\/wake\n↑↓ select.*w warnings.*q leave$/);
   expect(press('/', `${'no '.repeat(30)}end`, '\r')).toMatch(/\nNo job's id holds .*\n.* end"\.$/);
+});
+
+test('a first burst of launches is no pace until a tenth of them is spent', () => {
+  journal({ budget: { hours: 12, launches: 50 } }).add(sleep(1, [...'abcd']));
+  expect(open()()).toContain('hours run out in 11h');
+  journal({ budget: { hours: 1.6, launches: 11 } }).add(sleep(1, [...'ab']));
+  expect(open()()).toContain('launches run out first, in about 45m');
 });
