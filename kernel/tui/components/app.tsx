@@ -20,7 +20,7 @@ export function App({
   return (
     <PaletteContext value={palette}>
       <Box flexDirection="column">
-        <Box height={rows} flexShrink={0} flexDirection="column">
+        <Box height={rows} flexShrink={0} flexDirection="column" overflowY="hidden">
           <Box flexShrink={0}>
             <Page frame={frame} />
           </Box>

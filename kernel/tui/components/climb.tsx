@@ -13,9 +13,10 @@ export function Climb({ model }: Readonly<{ model: ClimbModel }>) {
   const { layout, header, budget, chart, gate, lists, author, warnings } = model;
   const { width, leftWidth, chartRows, wordsRows } = layout;
   const words = author.words ? span(author.words) : span('No last words yet.', 'faint');
+  const progress = chart?.progress.length ? [span(`${chart.title} `, 'strong'), ...chart.progress] : [];
   return (
     <Box flexDirection="column" rowGap={layout.gap}>
-      <Header header={header} layout={layout} />
+      <Header header={header} layout={layout} progress={chartRows === 0 ? progress : []} />
       <Budget budget={budget} width={width} columns={layout.meterColumns} />
       {chart && chartRows > 0 && (
         <Box columnGap={GUTTER}>
@@ -23,7 +24,7 @@ export function Climb({ model }: Readonly<{ model: ClimbModel }>) {
           <Gate gate={gate} width={width - leftWidth - GUTTER} height={chartRows} />
         </Box>
       )}
-      <Lists lists={lists} layout={layout} />
+      {layout.listRows > 0 && <Lists lists={lists} layout={layout} />}
       <Box flexDirection="column">
         <Heading title={[span('Author', 'strong')]} gist={author.life} width={width} />
         <Lines lines={wrap(words, width, { words: true, lines: wordsRows })} width={width} height={wordsRows} />

@@ -1,7 +1,7 @@
 import { Box, Transform } from 'ink';
 import { createContext, useContext } from 'react';
 import { type Palette, styled } from '../text/palette.ts';
-import { apart, clip, type Spans, span } from '../text/spans.ts';
+import { apart, clip, type Spans, span, widthOf } from '../text/spans.ts';
 
 export const PaletteContext = createContext<Palette>({});
 
@@ -23,6 +23,7 @@ export function Lines({
 
 /** A rule with a title at its left, and the gist of its section at its right. */
 export function Heading({ title, gist = [], width }: Readonly<{ title: Spans; gist?: Spans; width: number }>) {
-  const right = gist.length > 0 ? [span(' '), ...gist] : [];
+  const room = width - widthOf(title) - 3;
+  const right = gist.length > 0 && room >= Math.min(10, widthOf(gist)) ? [span(' '), ...clip(gist, room)] : [];
   return <Lines lines={[apart([...title, span(' ')], right, width, '─')]} width={width} />;
 }

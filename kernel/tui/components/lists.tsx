@@ -1,7 +1,7 @@
 import { Box } from 'ink';
 import type { ListModel } from '../model/frame.ts';
 import { GUTTER, type Layout } from '../model/layout.ts';
-import { joined, type Spans, span } from '../text/spans.ts';
+import { joined, type Spans, span, widthOf } from '../text/spans.ts';
 import { Heading } from './line.tsx';
 import { Table } from './table.tsx';
 
@@ -13,7 +13,9 @@ export function Lists({ lists, layout }: Readonly<{ lists: ListModel[]; layout: 
   if (!first || !focused) return null;
   if (!listsAbreast) {
     const tabs = lists.map((list) => [span(list.title, hasFocus(list) ? 'strong' : 'faint')]);
-    return <List list={focused} title={joined(tabs, ' · ')} width={width} />;
+    const title = joined(tabs, ' · ');
+    const fits = widthOf([...title, ...focused.summary]) + 3 <= width;
+    return <List list={focused} title={fits ? title : [span(focused.title, 'strong')]} width={width} />;
   }
   return (
     <Box columnGap={GUTTER}>

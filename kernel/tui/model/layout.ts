@@ -3,7 +3,7 @@ export interface Size {
   rows: number;
 }
 
-export const SMALLEST: Size = { columns: 50, rows: 20 };
+export const SMALLEST: Size = { columns: 30, rows: 8 };
 
 /** What the footer leaves of the terminal. */
 export function pageSize({ columns, rows }: Size): Size {
@@ -36,6 +36,7 @@ export interface Contents {
   warnings: number;
 }
 
+/** In a small terminal the chart gives way first, then the lists, and then the page is cut at its bottom. */
 export function layoutOf({ columns, rows }: Size, { noticeCells, meters, chart, warnings }: Contents): Layout {
   const roomy = rows >= 38;
   const parts = {
@@ -53,6 +54,6 @@ export function layoutOf({ columns, rows }: Size, { noticeCells, meters, chart, 
   const sections = [Math.ceil(meters / parts.meterColumns), parts.wordsRows + parts.warningRows, 0];
   const left = sections.reduce((rest, height) => rest - height - 1 - parts.gap, rows - header);
   const shared = left - 1 - parts.gap;
-  const chartRows = chart && shared >= 6 ? Math.min(18, Math.floor(shared / 2)) : 0;
+  const chartRows = chart && columns >= 50 && shared >= 6 ? Math.min(18, Math.floor(shared / 2)) : 0;
   return { ...parts, chartRows, listRows: Math.max(0, chartRows ? shared - chartRows : left) };
 }

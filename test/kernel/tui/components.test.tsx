@@ -178,3 +178,11 @@ test('a first burst of launches is no pace until a tenth of them is spent', () =
   journal({ budget: { hours: 1.6, launches: 11 } }).add(sleep(1, [...'ab']));
   expect(open()()).toContain('launches run out first, in about 45m');
 });
+
+test('a small pane still says how the climb stands, and no size breaks the page', () => {
+  const { add } = journal();
+  add(sleep(1, ['a'], { submit: { message: 'Idea' } }), verdict(1, 4, 3));
+  expect(open({ columns: 80, rows: 12 })()).toMatch(/alive\nloss ↓ best 3 25% better\nBudget.*❯ 1-a.*Author/s);
+  expect(open({ columns: 30, rows: 8 })()).toMatch(/^c +● .*\nloss ↓ best 3.*\nBudget(.*\n){5}.*q leave$/);
+  expect(open({ columns: 20, rows: 5 })()).toContain('least 30x8');
+});
