@@ -16,7 +16,7 @@ function rowsOf({ message, typed, asking, keys }: FooterModel, width: number): S
   if (!message) return [joined(spilled, '  '), bottom];
   if (typed !== null) {
     const entry = clipStart(span(typed), width - widthOf([message]) - 2);
-    return [[message, span(' '), ...entry, span('▏', 'accent')], bottom];
+    return [[message, span(' '), entry, span('▏', 'accent')], bottom];
   }
   const [first = [], second = bottom] = wrap(message, width, { words: true, lines: asking ? 1 : 2 });
   return [first, second];

@@ -4,7 +4,7 @@ import { duration, figure, oneLine } from '../../../shared/text.ts';
 import type { Damaged } from '../../api/status.ts';
 import type { Submit } from '../../climb/gate-state.ts';
 import type { Climb, Job, Run } from '../../climb/state.ts';
-import type { JobStatus, Status } from '../../report/status.ts';
+import type { Status } from '../../report/status.ts';
 import { elapsed, improvement, roughly } from '../text/figures.ts';
 import { type Span, type Spans, span, type Tone } from '../text/spans.ts';
 import { progressOf } from './chart.ts';
@@ -12,6 +12,8 @@ import { VERDICT_TONES } from './gate.ts';
 import { stateLabel } from './state.ts';
 
 const GAUGE_CELLS = 6;
+
+const GATE_TASKS = { check: "the gate's check", measure: "the gate's measurement", score: "the gate's score" };
 
 const JOB_MARKS: Record<JobState, [string, Tone]> = {
   queued: ['○', 'faint'],
@@ -23,28 +25,32 @@ const JOB_MARKS: Record<JobState, [string, Tone]> = {
   lost: ['?', 'bad'],
 };
 
-export function jobLabel({ state }: Job): Span {
+/** A job outlives its supervisor, and then nobody writes down its end. */
+export function jobLabel({ state }: Job, live: boolean): Span {
+  if (state === 'running' && !live) return span('? unknown', 'faint');
   const [mark, tone] = JOB_MARKS[state];
   return span(`${mark} ${state}`, tone);
 }
 
-/** Only the author's jobs have a `status`. */
-export function jobRow(job: Job, status: JobStatus | undefined, now: number): Spans[] {
-  const { id, spec, result, startedAt } = job;
+/** `printed` is the last line so far of a job that runs. */
+export function jobRow(job: Job, live: boolean, printed: string, now: number): Spans[] {
+  const { id, spec, state, result, startedAt } = job;
   const limitMs = job.minutes * 60_000;
-  const ranMs = startedAt === null ? 0 : Math.min(now - startedAt, limitMs);
-  const time = result ? duration(result.seconds) : startedAt === null ? '-' : elapsed(ranMs);
-  const cause = status?.cause ?? result?.cause ?? (result?.exitCode ? `exit code ${result.exitCode}` : job.cancelled);
-  const why = spec.kind === 'launch' ? spec.launch.why : spec.kind === 'gate' ? `the gate's ${spec.work.task}` : '';
+  const ranMs = live && startedAt !== null ? Math.min(now - startedAt, limitMs) : null;
+  const time = result ? duration(result.seconds) : ranMs === null ? '-' : elapsed(ranMs);
+  const limit = limitMs < 10_000 ? `${figure(limitMs / 1000, 2)}s` : roughly(limitMs);
+  const cells = [[span(id)], [jobLabel(job, live)], [span(time), span(`/${limit}`, 'faint')]];
+  const exit = result?.exitCode ? `exit code ${result.exitCode}` : null;
+  const cause = result?.cause ?? exit ?? job.cancelled ?? (state === 'queued' ? job.waiting : null);
+  const why = spec.kind === 'launch' ? spec.launch.why : spec.kind === 'gate' ? GATE_TASKS[spec.work.task] : '';
   const notes = [
     span(cause ? `${oneLine(cause)}  ` : '', 'warn'),
-    span(oneLine((result?.metric === undefined && result?.lastLine) || why || ''), 'faint'),
+    span(oneLine(printed || (result?.metric === undefined && result?.lastLine) || why || ''), 'faint'),
   ];
-  const metric = span(result?.metric === undefined ? '' : figure(result.metric, 5), 'strong');
-  const middle = job.state === 'running' ? gauge(ranMs / limitMs) : [metric];
-  // The tasks of a sweep differ only at the end of their ids.
-  const name = id.length > 26 ? `${id.slice(0, 16)}…${id.slice(-9)}` : id;
-  return [[span(name)], [jobLabel(job)], [span(time), span(`/${roughly(limitMs)}`, 'faint')], middle, notes];
+  if (state === 'running' && ranMs !== null) return [...cells, gauge(ranMs / limitMs), notes];
+  return result?.metric === undefined
+    ? [...cells, notes]
+    : [...cells, [span(figure(result.metric, 5), 'strong')], notes];
 }
 
 function gauge(share: number): Spans {

@@ -1,5 +1,6 @@
 // The lists on a climb's page: what is in each, and what Enter opens.
 import type { Climb, Job, Run } from '../../climb/state.ts';
+import { lastLineOf, MAIN } from '../../compute/logs.ts';
 import type { ListModel } from '../model/frame.ts';
 import { jobRow, runName, submitRow, turnRow } from '../model/rows.ts';
 import { joined, type Spans, span, type Tone } from '../text/spans.ts';
@@ -23,6 +24,8 @@ export interface List<Item> {
 
 export function listsOf(tracker: Tracker) {
   const { view } = tracker;
+  const printedBy = ({ id, spec, state }: Job) =>
+    state === 'running' && spec.kind !== 'gate' ? lastLineOf(view.paths.job(id), MAIN, false) : '';
   const jobs = list({
     title: 'Jobs',
     opens: 'output',
@@ -31,15 +34,12 @@ export function listsOf(tracker: Tracker) {
     ),
     summary: () =>
       tally(
-        [tracker.running.length, 'running', 'accent'],
+        [tracker.running.length, view.isLive ? 'running' : 'unknown', 'accent'],
         [tracker.queued.length, 'queued', 'plain'],
         [tracker.ended.length - tracker.failures, 'done', 'plain'],
         [tracker.failures, 'failed', 'bad'],
       ),
-    rows(shown, now) {
-      const statuses = new Map(view.glance(now, shown).jobs.map((status) => [status.id, status]));
-      return shown.map((job) => jobRow(job, statuses.get(job.id), now));
-    },
+    rows: (shown, now) => shown.map((job) => jobRow(job, view.isLive, printedBy(job), now)),
     page: (job) => jobOutput(tracker, job),
   });
   const submits = list({

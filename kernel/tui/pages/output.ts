@@ -15,7 +15,7 @@ import type { Tracker } from './tracker.ts';
 const TAIL_BYTES = 64 * 1024;
 
 export function jobOutput(tracker: Tracker, job: Job): Page {
-  const title = () => [span(`job ${job.id}  `, 'strong'), jobLabel(job)];
+  const title = () => [span(`job ${job.id}  `, 'strong'), jobLabel(job, tracker.view.isLive)];
   return new OutputPage(tracker, tracker.view.paths.job(job.id), title, job.state === 'failed' ? 'stderr' : 'stdout');
 }
 

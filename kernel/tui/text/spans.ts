@@ -46,10 +46,16 @@ export function clip(spans: Spans, width: number): Spans {
 }
 
 /** The last `width` cells at most, with a mark where it was cut. */
-export function clipStart({ text, tone }: Span, width: number): Spans {
-  if (take(text, width).head === text) return [{ text, tone }];
+export function clipStart({ text, tone }: Span, width: number): Span {
+  if (take(text, width).head === text) return { text, tone };
   const { head } = take([...text].reverse().join(''), width - 1);
-  return [{ text: `…${text.slice(text.length - head.length)}`, tone }];
+  return { text: `…${text.slice(text.length - head.length)}`, tone };
+}
+
+/** At most `width` cells, with both ends kept. */
+export function clipMiddle({ text, tone }: Span, width: number): Span {
+  const { head, cells } = take(text, Math.floor(width * 0.6) - 1);
+  return { text: head + clipStart({ text: text.slice(head.length), tone }, width - cells).text, tone };
 }
 
 /** Exactly `width` cells. */

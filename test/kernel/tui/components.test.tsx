@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { cleanup, render } from 'ink-testing-library';
 import stringWidth from 'string-width';
 import { afterEach, expect, test, vi } from 'vitest';
+import { ownerFile } from '../../../kernel/store/owner.ts';
+import { ownIdentity } from '../../../kernel/system/processes.ts';
 import { App } from '../../../kernel/tui/components/app.tsx';
 import { headerModel } from '../../../kernel/tui/model/state.ts';
 import { Tracker } from '../../../kernel/tui/pages/tracker.ts';
@@ -185,4 +187,22 @@ test('a small pane still says how the climb stands, and no size breaks the page'
   expect(open({ columns: 80, rows: 12 })()).toMatch(/alive\nloss ↓ best 3 25% better\nBudget.*❯ 1-a.*Author/s);
   expect(open({ columns: 30, rows: 8 })()).toMatch(/^c +● .*\nloss ↓ best 3.*\nBudget(.*\n){5}.*q leave$/);
   expect(open({ columns: 20, rows: 5 })()).toContain('least 30x8');
+});
+
+test("a job's row keeps its index, its reason to wait and its last line, and claims nothing once unwatched", () => {
+  const { add, paths } = journal();
+  const [first, second] = [998, 999].map((index) => `learning-rate-warmup-and-decay@${index}`);
+  add(
+    sleep(1, [first, second]),
+    sleep(2, [], { launches: [{ name: 'brief', argv: ['true'], minutes: 0.03 }] }),
+    { type: 'job-started', job: `1-${first}` },
+    { type: 'jobs-waiting', jobs: [`1-${second}`], reason: 'waiting for other climbs' },
+  );
+  mkdirSync(paths.job(`1-${first}`), { recursive: true });
+  writeFileSync(join(paths.job(`1-${first}`), 'main.stdout'), 'step 1\rstep 2');
+  const press = open();
+  expect(press()).toMatch(/@998 +● running .* step 2\n.*@999 +○ queued .* waiting for other climbs\n.* -\/1.8s/);
+  expect(open({ columns: 50, rows: 20 })()).toMatch(/ 1 running, 2 queued\n❯ 1-.*@998 .*\n.*@999 /);
+  writeFileSync(ownerFile(paths, 1), JSON.stringify({ ...ownIdentity(), pid: 2 ** 22 + 1 }));
+  expect(press()).toMatch(/DEAD.*1 unknown.*@998 +\? unknown +-\/10m/s);
 });
