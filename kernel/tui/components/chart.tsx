@@ -12,12 +12,12 @@ export function Chart({ chart, width, height }: Readonly<{ chart: ChartModel; wi
   const lines = useMemo(
     () =>
       baseline === null
-        ? [[span('The baseline is not measured yet.', 'faint')]]
+        ? [[span('No baseline has been measured.', 'faint')]]
         : plot({ baseline, points, direction }, width, height),
     [baseline, points, direction, width, height],
   );
   const title = clip([span(chart.title, 'strong')], width - widthOf(progress) - 3);
-  const roomy = widthOf([...title, ...LEGEND, ...progress]) + 4 < width;
+  const roomy = points.length > 0 && widthOf([...title, ...LEGEND, ...progress]) + 4 < width;
   return (
     <Box flexDirection="column">
       <Heading title={roomy ? [...title, ...LEGEND] : title} gist={progress} width={width} />

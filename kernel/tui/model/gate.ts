@@ -48,6 +48,7 @@ function trialModel(climb: Climb, trial: Trial, live: boolean): GateModel {
     const { best, candidate } = current.done;
     lines.push(pairLine(climb, { best: best?.value, candidate: candidate?.value }, pairs.length));
   }
+  const failed = purpose.kind === 'baseline' && climb.ended?.outcome === 'failed';
   const words = {
     baseline: 'One run of the original tree.',
     final: 'The original against best.',
@@ -55,7 +56,7 @@ function trialModel(climb: Climb, trial: Trial, live: boolean): GateModel {
   };
   return {
     subject: purpose.kind === 'submit' ? `submit ${purpose.submit.number}` : purpose.kind,
-    state: [live ? span(stepOf(climb, trial), 'accent') : span('halted', 'faint')],
+    state: [live ? span(stepOf(climb, trial), 'accent') : failed ? span('failed', 'bad') : span('halted', 'faint')],
     pairs: lines,
     words: span(words[purpose.kind], 'faint'),
   };

@@ -15,7 +15,11 @@ export function plot(series: Series, width: number, height: number): Spans[] {
   const { baseline, points } = series;
   const { low, high } = scaleOf(series);
   const rowOf = (value: number) => Math.round(((high - value) / (high - low)) * (height - 1));
-  const labels = labelsOf(low, high, height);
+  // With one value, the rest of the scale is made up, and is not written.
+  const flat = points.every(({ value }) => value === baseline);
+  const labels = flat
+    ? Array.from({ length: height }, (_, row) => (row === rowOf(baseline) ? figure(baseline, 5) : ''))
+    : labelsOf(low, high, height);
   const margin = Math.max(...labels.map(({ length }) => length));
   const columns = Math.max(2, width - margin - 2);
   const grid = labels.map(() => new Array<Span>(columns).fill(span(' ')));
@@ -57,12 +61,16 @@ function scaleOf({ baseline, points, direction }: Series) {
   return direction === 'min' ? { low: low - room, high } : { low, high: high + room };
 }
 
+/** All have the same number of decimals, so that their points line up. */
 function labelsOf(low: number, high: number, height: number): string[] {
-  const needed = Math.ceil(Math.log10((Math.max(Math.abs(low), Math.abs(high)) / (high - low)) * height)) + 1;
+  const largest = Math.max(Math.abs(low), Math.abs(high));
+  const digits = Math.min(8, Math.max(4, Math.ceil(Math.log10((largest / (high - low)) * height)) + 1));
+  const decimals = Math.max(0, digits - 1 - Math.floor(Math.log10(largest)));
   const every = height > 8 ? 3 : 2;
   return Array.from({ length: height }, (_, row) => {
-    const shown = row === 0 || row === height - 1 || (row % every === 0 && row < height - 2);
-    return shown ? figure(high - ((high - low) * row) / (height - 1), Math.min(8, Math.max(4, needed))) : '';
+    if (row !== 0 && row !== height - 1 && (row % every !== 0 || row >= height - 2)) return '';
+    const value = high - ((high - low) * row) / (height - 1);
+    return decimals > 8 ? value.toExponential(digits - 1) : value.toFixed(decimals);
   });
 }
 

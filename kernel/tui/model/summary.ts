@@ -8,7 +8,7 @@ export function summaryLines(status: Status): string[] {
   const accepted = submits.filter(({ verdict }) => verdict === 'accepted').length;
   const measured = metric && baseline !== null && best !== null;
   const spent = [roughly(budget.hours.used * 3_600_000), count(status.turns, 'turn'), count(status.jobs.length, 'job')];
-  if (metric) spent.push(`${accepted} of ${count(submits.length, 'submit')} accepted`);
+  if (submits.length > 0) spent.push(`${accepted} of ${count(submits.length, 'submit')} accepted`);
   if (budget.usd.used > 0) spent.push(`$${budget.usd.used.toFixed(2)}`);
   const facts = [
     measured &&

@@ -65,9 +65,9 @@ test('the chart steps at accepted submits, a wild one leaves its scale alone, an
   );
   const press = open();
   const screen = press();
-  expect(screen).toMatch(/^ *4 ┤─+╮ +↑ +1 +3 +→ 2.7 +10% better\n.* 2 +… +→ …/m);
+  expect(screen).toMatch(/^4.000 ┤─+╮ +↑ +1 +3 +→ 2.7 +10% better\n.* 2 +… +→ …/m);
   expect(screen).toMatch(/│ +│ +×/);
-  expect(screen).toMatch(/^ *3 ┤ +●─+/m);
+  expect(screen).toMatch(/^3.000 ┤ +●─+/m);
   expect(screen).toMatch(/best 3 25% better +Gate submit 4 ─+ pair 2 of ≤16/);
   expect(press('\t', 'jj')).toMatch(/Gate submit 2 ─+ rejected\n.*Reason 2/);
 });
@@ -205,4 +205,14 @@ test("a job's row keeps its index, its reason to wait and its last line, and cla
   expect(open({ columns: 50, rows: 20 })()).toMatch(/ 1 running, 2 queued\n❯ 1-.*@998 .*\n.*@999 /);
   writeFileSync(ownerFile(paths, 1), JSON.stringify({ ...ownIdentity(), pid: 2 ** 22 + 1 }));
   expect(press()).toMatch(/DEAD.*1 unknown.*@998 +\? unknown +-\/10m/s);
+});
+
+test('a chart with only the baseline has only that on its scale', () => {
+  journal();
+  expect(open()().match(/.*┤/g)).toEqual(['4 ┤']);
+});
+
+test('a failed baseline shows as failed, in the gate too', () => {
+  journal({}, { measured: false }).add({ type: 'climb-ended', outcome: 'failed', reason: 'the baseline failed' });
+  expect(open()()).toMatch(/Ended: the baseline failed.*Gate baseline ─+ failed\nNo baseline has been measured/s);
 });

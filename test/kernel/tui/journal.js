@@ -11,7 +11,7 @@ import { scratchFolder } from '../../e2e/harness.js';
 
 export const START = Date.UTC(2030, 0, 1);
 
-export function journal(keys = {}) {
+export function journal(keys = {}, { measured = true } = {}) {
   const home = scratchFolder();
   vi.stubEnv('BELAY_HOME', home);
   const paths = climbPaths(home, 'c');
@@ -31,9 +31,12 @@ export function journal(keys = {}) {
     { type: 'climb-created', version: 1, id: 'c', config, origin, sandbox: { kind: 'none' } },
     { type: 'supervisor-started', host: 'h', pid: 1, downSince: null },
     { type: 'workspace-prepared', commit: 'c0', tree: 't0', syscalls: true },
-    { type: 'baseline-measured', value: 4, unit: '', runSeconds: 1, checkSeconds: 0 },
-    { type: 'turn-started', turn: 1, run: 1 },
   );
+  if (measured)
+    add(
+      { type: 'baseline-measured', value: 4, unit: '', runSeconds: 1, checkSeconds: 0 },
+      { type: 'turn-started', turn: 1, run: 1 },
+    );
   return { add, paths };
 }
 
