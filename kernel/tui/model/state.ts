@@ -1,5 +1,5 @@
 // Whether a climb is alive, and what it and its author are doing.
-import { oneLine } from '../../../shared/text.ts';
+import { count, oneLine } from '../../../shared/text.ts';
 import type { Status } from '../../report/status.ts';
 import { headline } from '../../report/status-text.ts';
 import { elapsed } from '../text/figures.ts';
@@ -63,5 +63,9 @@ export function authorModel(status: Status, inTurn: boolean, lifeAt: number | nu
   if (lifeAt === null) return { life: [span('not started', 'faint')], words };
   const silent = inTurn && now - lifeAt > SILENT_MS;
   const turn = span(`turn ${status.turns}${inTurn ? '' : ' over'}, `, 'faint');
-  return { life: [turn, span(`showed life ${elapsed(now - lifeAt)} ago`, silent ? 'warn' : 'plain')], words };
+  const unheard = span(
+    status.messages_waiting > 0 ? `${count(status.messages_waiting, 'message')} unheard, ` : '',
+    'second',
+  );
+  return { life: [unheard, turn, span(`showed life ${elapsed(now - lifeAt)} ago`, silent ? 'warn' : 'plain')], words };
 }

@@ -21,7 +21,8 @@ export class DiffPage implements Page {
   readonly #tracker: Tracker;
   readonly #submit: Submit;
   readonly #scroll = new Scroll({ from: 'start', words: true });
-  #arrived: Span[] | undefined = [span('Reading the diff…', 'faint')];
+  #patch = [span('Reading the diff…', 'faint')];
+  #shown: { patch: Span[]; verdict: Submit['verdict'] } | undefined;
 
   constructor(tracker: Tracker, submit: Submit) {
     this.#tracker = tracker;
@@ -29,15 +30,17 @@ export class DiffPage implements Page {
     void diff(tracker.view.climb.id, { submit: submit.number, binary: false })
       .then(patchLines, (error) => [span(messageOf(error), 'bad')])
       .then((lines) => {
-        this.#arrived = lines;
+        this.#patch = lines;
       });
   }
 
   look(): boolean {
-    const lines = this.#arrived;
-    this.#arrived = undefined;
-    if (lines) this.#scroll.show([...verdictLines(this.#submit), ...lines]);
-    return this.#tracker.look() || lines !== undefined;
+    const grew = this.#tracker.look();
+    const { verdict } = this.#submit;
+    if (this.#shown?.patch === this.#patch && this.#shown.verdict === verdict) return grew;
+    this.#shown = { patch: this.#patch, verdict };
+    this.#scroll.show([...verdictLines(this.#submit), ...this.#patch]);
+    return true;
   }
 
   model(size: Size): ReaderModel {

@@ -1,3 +1,4 @@
+import { size as sizeText } from '../../../shared/text.ts';
 import type { Job, Run } from '../../climb/state.ts';
 import { Log, STREAMS, type Stream } from '../../compute/logs.ts';
 import { stepNames } from '../../compute/steps.ts';
@@ -5,7 +6,6 @@ import { type Binding, binding } from '../keys.ts';
 import type { ReaderModel } from '../model/frame.ts';
 import type { Size } from '../model/layout.ts';
 import { jobLabel, runName, turnLabel } from '../model/rows.ts';
-import { compact } from '../text/figures.ts';
 import { joined, type Span, type Spans, span } from '../text/spans.ts';
 import type { Page } from './page.ts';
 import { linesOf, Scroll } from './scroll.ts';
@@ -66,7 +66,7 @@ class OutputPage implements Page {
   model(size: Size): ReaderModel {
     const tabs = STREAMS.map((stream) => [
       span(stream, stream === this.#stream ? 'strong' : 'faint'),
-      span(` ${compact(this.#bytes[stream])}B`, 'faint'),
+      span(` ${sizeText(this.#bytes[stream])}`, 'faint'),
     ]);
     const text = this.#scroll.model(size);
     const position = this.#scroll.isFollowing

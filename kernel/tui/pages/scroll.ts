@@ -1,7 +1,9 @@
 import { type Binding, moving } from '../keys.ts';
 import type { ReaderModel } from '../model/frame.ts';
 import type { Size } from '../model/layout.ts';
-import { type Span, type Spans, span, wrap } from '../text/spans.ts';
+import { type Span, type Spans, span, widthOf, wrap } from '../text/spans.ts';
+
+const TAB_CELLS = 8;
 
 /** The place in a long text. */
 export class Scroll {
@@ -50,7 +52,9 @@ export class Scroll {
   }
 }
 
-/** A text's lines, with tabs as spaces. */
+/** A text's lines, with each tab as spaces up to the next stop. */
 export function linesOf(text: string): string[] {
-  return text.replaceAll('\t', '    ').split('\n');
+  const toStop = (cell: string) => cell + ' '.repeat(TAB_CELLS - (widthOf([span(cell)]) % TAB_CELLS));
+  const expanded = (cells: string[]) => cells.slice(0, -1).map(toStop).join('') + cells.at(-1);
+  return text.split('\n').map((line) => expanded(line.split('\t')));
 }

@@ -7,6 +7,7 @@ import { ownerFile } from '../../../kernel/store/owner.ts';
 import { ownIdentity } from '../../../kernel/system/processes.ts';
 import { App } from '../../../kernel/tui/components/app.tsx';
 import { headerModel } from '../../../kernel/tui/model/state.ts';
+import { linesOf } from '../../../kernel/tui/pages/scroll.ts';
 import { Tracker } from '../../../kernel/tui/pages/tracker.ts';
 import { Session } from '../../../kernel/tui/session.ts';
 import { jobLife, journal, START, sleep, verdict } from './journal.js';
@@ -215,4 +216,17 @@ test('a chart with only the baseline has only that on its scale', () => {
 test('a failed baseline shows as failed, in the gate too', () => {
   journal({}, { measured: false }).add({ type: 'climb-ended', outcome: 'failed', reason: 'the baseline failed' });
   expect(open()()).toMatch(/Ended: the baseline failed.*Gate baseline ─+ failed\nNo baseline has been measured/s);
+});
+
+test('tabs in output line up', () => {
+  expect(linesOf('a\tb\n日本語\tc')).toEqual(['a       b', '日本語  c']);
+});
+
+test('a verdict reaches a diff that is already open', () => {
+  const { add } = journal();
+  add(sleep(1, [], { submit: { message: 'Idea' } }));
+  const press = open();
+  expect(press('d')).toContain('at the gate');
+  add(verdict(1, 4, 3));
+  expect(press()).toMatch(/accepted.*Reason 1\./s);
 });

@@ -99,6 +99,7 @@ test.concurrent('m sends the author a message, and M wakes it too', async () => 
     await tui.shows(`${label} ${text.replace('\n', ' ')}`);
     tui.press('Enter');
     await tui.shows(`It reaches the author ${arrives}.`);
+    if (key === 'm') await tui.shows('1 message unheard');
   }
   await climb.event('sleep-accepted', { sleep: 2 });
   expect(climb.prompt(2).match(/^> .*/gm)).toEqual(['> quietly,', '> say', '> loudly']);
