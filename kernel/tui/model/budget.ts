@@ -1,6 +1,6 @@
 import { type Budget, METERS, type Meter, type MeterName } from '../../../shared/channel.ts';
 import { HOUR_MS } from '../../climb/budget.ts';
-import { compact, elapsed, roughly } from '../text/figures.ts';
+import { compact, elapsed, roughly, wholeMinutes } from '../text/figures.ts';
 import { type Spans, span } from '../text/spans.ts';
 
 const NEAR_THE_END = 0.85;
@@ -38,6 +38,17 @@ export function budgetModel(budget: Budget, running: boolean): BudgetModel {
     meters: [...limited, ...unlimited].map((name) => meterModel(name, budget[name])),
     forecast: running ? forecast(budget) : [],
   };
+}
+
+/** The time and the dollars that a climb has used, and whether an `open` one is near the end of any meter. */
+export function spentOf(budget: Budget, open: boolean): Spans {
+  const { hours, usd } = budget;
+  return [
+    span(written('hours', hours.used, wholeMinutes)),
+    span(open && hours.limit !== null ? `/${written('hours', hours.limit)}` : '', 'faint'),
+    span(usd.used > 0 ? ` ${written('usd', usd.used)}` : ''),
+    span(open && METERS.some((name) => isLow(budget[name])) ? ' low!' : '', 'warn'),
+  ];
 }
 
 function meterModel(name: MeterName, meter: Meter): MeterModel {

@@ -5,8 +5,9 @@ import type { Damaged } from '../../api/status.ts';
 import type { Submit } from '../../climb/gate-state.ts';
 import type { Climb, Job, Run } from '../../climb/state.ts';
 import type { Status } from '../../report/status.ts';
-import { elapsed, improvement, roughly } from '../text/figures.ts';
+import { elapsed, improvement, roughly, wholeMinutes } from '../text/figures.ts';
 import { type Span, type Spans, span, type Tone } from '../text/spans.ts';
+import { spentOf } from './budget.ts';
 import { progressOf } from './chart.ts';
 import { VERDICT_TONES } from './gate.ts';
 import { stateLabel } from './state.ts';
@@ -93,17 +94,15 @@ export function turnRow(run: Run, name: string, live: boolean, now: number): Spa
   return [[span(name)], [turnLabel(run, live)], [span(time)], [span(oneLine(lastWords), 'faint')]];
 }
 
+export const CLIMB_TITLES = ['CLIMB', 'STATE', 'AGE', 'SPENT', 'BEST', 'GOAL'].map((title) => [span(title, 'faint')]);
+
 export function climbRow(climb: Status | Damaged, now: number): Spans[] {
   const id = [span(climb.id)];
-  if (climb.state === 'damaged')
-    return [id, [span('✗ damaged', 'bad')], [], [], [span(oneLine(climb.reason), 'faint')]];
-  const dead = !climb.outcome && !climb.supervisor.alive;
+  if (climb.state === 'damaged') return [id, [span('✗ damaged', 'bad')], [span(oneLine(climb.reason), 'faint')]];
   const ageMs = now - Date.parse(climb.created_at);
-  return [
-    id,
-    [stateLabel(climb)],
-    [span(ageMs < 60_000 ? 'new' : roughly(ageMs - (ageMs % 60_000)), 'faint')],
-    progressOf(climb).slice(1),
-    [dead ? span(`belay resume ${climb.id}`, 'bad') : span(oneLine(climb.goal), 'faint')],
-  ];
+  const cells = [id, [stateLabel(climb)], [span(ageMs < 60_000 ? 'new' : wholeMinutes(ageMs), 'faint')]];
+  if (!climb.outcome && !climb.supervisor.alive) return [...cells, [span(`belay resume ${climb.id}`, 'bad')]];
+  const waits = !climb.outcome && climb.waiting_for;
+  const words = waits ? span(`Waiting: ${oneLine(waits)}`, 'warn') : span(oneLine(climb.goal), 'faint');
+  return [...cells, spentOf(climb.budget, !climb.outcome), progressOf(climb).slice(1), [words]];
 }

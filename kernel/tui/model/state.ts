@@ -1,7 +1,6 @@
 // Whether a climb is alive, and what it and its author are doing.
 import { count, oneLine } from '../../../shared/text.ts';
 import type { Status } from '../../report/status.ts';
-import { headline } from '../../report/status-text.ts';
 import { elapsed } from '../text/figures.ts';
 import { type Span, type Spans, span } from '../text/spans.ts';
 
@@ -30,7 +29,7 @@ export interface AuthorModel {
 }
 
 export function stateLabel(status: Status): Span {
-  if (!status.outcome) return status.supervisor.alive ? span(`● ${headline(status)}`, 'accent') : span('✗ dead', 'bad');
+  if (!status.outcome) return status.supervisor.alive ? span(`● ${status.state}`, 'accent') : span('✗ dead', 'bad');
   const [mark, tone] = ENDINGS[status.outcome];
   return span(`${mark} ${status.outcome}`, tone);
 }

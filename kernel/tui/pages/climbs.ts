@@ -8,7 +8,7 @@ import { statOf } from '../../system/files.ts';
 import { type Binding, binding, moving } from '../keys.ts';
 import type { ClimbsModel } from '../model/frame.ts';
 import type { Size } from '../model/layout.ts';
-import { climbRow } from '../model/rows.ts';
+import { CLIMB_TITLES, climbRow } from '../model/rows.ts';
 import { span } from '../text/spans.ts';
 import { ClimbPage } from './climb.ts';
 import { Cursor } from './cursor.ts';
@@ -43,7 +43,7 @@ export class ClimbsPage implements Page {
   }
 
   model(size: Size, now: number): ClimbsModel {
-    this.#rows = Math.max(0, size.rows - 1);
+    this.#rows = Math.max(0, size.rows - 2);
     const { items, selected } = this.#cursor.window(this.#rows);
     const shown = items.flatMap((id) => this.#entries.get(id)?.status ?? []);
     const open = [...this.#entries.values()].flatMap(({ view }) => view ?? []);
@@ -53,8 +53,9 @@ export class ClimbsPage implements Page {
       span(open.length > running ? `, ${open.length - running} dead` : '', 'bad'),
       span(` of ${count(this.#ids.length, 'climb')}`, 'faint'),
     ];
-    const rows = shown.map((status) => climbRow(status, now));
-    return { kind: 'climbs', summary, table: { rows, selected, empty: 'There are no climbs yet. Try `belay demo`.' } };
+    const rows = shown.length > 0 ? [CLIMB_TITLES, ...shown.map((status) => climbRow(status, now))] : [];
+    const table = { rows, selected: selected + 1, empty: 'There are no climbs yet. Try `belay demo`.' };
+    return { kind: 'climbs', summary, table };
   }
 
   keys(shell: Shell): Binding[] {

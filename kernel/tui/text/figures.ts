@@ -11,6 +11,11 @@ export function roughly(ms: number): string {
   return (ms < 600_000 ? elapsed(ms) : duration(Math.round(ms / 60_000) * 60)).replace(/(?<=\D)00[sm]$/, '');
 }
 
+/** `0m`, `2h10m`: a time that need not tick. */
+export function wholeMinutes(ms: number): string {
+  return ms < 60_000 ? '0m' : roughly(ms - (ms % 60_000));
+}
+
 /** `12.5`, `3400`, `45.6k`, `1.2M`. */
 export function compact(value: number): string {
   if (value >= 999_500) return `${figure(value / 1e6, 3)}M`;

@@ -2,7 +2,7 @@ import { mkdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cleanup, render } from 'ink-testing-library';
 import stringWidth from 'string-width';
-import { afterEach, expect, test, vi } from 'vitest';
+import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { ownerFile } from '../../../kernel/store/owner.ts';
 import { ownIdentity } from '../../../kernel/system/processes.ts';
 import { App } from '../../../kernel/tui/components/app.tsx';
@@ -17,8 +17,8 @@ afterEach(cleanup);
 const MINUTE = 60_000;
 
 /** The climb `c`, ten minutes after its start. */
-function open(size = { columns: 80, rows: 24 }) {
-  const session = new Session({ id: 'c' });
+function open(size = { columns: 80, rows: 24 }, options = { id: 'c' }) {
+  const session = new Session(options);
   const app = () => {
     session.look();
     return <App frame={session.frame(size, START + 10 * MINUTE)} palette={{}} onPress={(key) => session.press(key)} />;
@@ -229,4 +229,14 @@ test('a verdict reaches a diff that is already open', () => {
   expect(press('d')).toContain('at the gate');
   add(verdict(1, 4, 3));
   expect(press()).toMatch(/accepted.*Reason 1\./s);
+});
+
+test('the list of climbs names its columns, and says what each has spent and gained', () => {
+  const { add } = journal({ budget: { launches: 1 } });
+  add(sleep(1, ['a'], { submit: { message: 'Idea' } }), verdict(1, 4, 3));
+  vi.spyOn(Date, 'now').mockReturnValue(START + 10 * MINUTE);
+  onTestFinished(() => void vi.restoreAllMocks());
+  expect(open(undefined, {})()).toMatch(
+    /STATE +AGE +SPENT +BEST +GOAL\n❯ c +● \w+ +10m +10m\/12h low! +3 25% better +Lower/,
+  );
 });
