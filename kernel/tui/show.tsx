@@ -33,10 +33,11 @@ export async function show({ signal, ...options }: TuiOptions): Promise<void> {
     hints.give();
   };
   const onPress = (press: Press) => {
+    if (press.name === 'ctrl-l') return repaint();
     session.press(press);
     touch();
   };
-  const onResize = () => {
+  const repaint = () => {
     screen.forget();
     drawn = undefined;
     touch();
@@ -61,7 +62,7 @@ export async function show({ signal, ...options }: TuiOptions): Promise<void> {
     });
   };
 
-  process.stdout.on('resize', onResize);
+  process.stdout.on('resize', repaint);
   try {
     for (let [activeAt, tick] = [0, 0]; !signal?.aborted; await hints.next(LOOK_MS)) {
       const changed = session.look() || touched;
@@ -77,7 +78,7 @@ export async function show({ signal, ...options }: TuiOptions): Promise<void> {
       drawn = frame;
     }
   } finally {
-    process.stdout.off('resize', onResize);
+    process.stdout.off('resize', repaint);
     ink?.unmount();
   }
 }

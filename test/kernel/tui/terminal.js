@@ -1,6 +1,6 @@
 // A real pseudo-terminal with a shell in it, in a tmux of its own.
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, expect } from 'vitest';
 import { shellLine } from '../../../shared/text.ts';
@@ -58,6 +58,8 @@ export function terminal({ env, repo, command }, words, { columns = 80, rows = 2
     /** Every byte that the terminal got. */
     received: () => readFileSync(record, 'utf8'),
     press: (...keys) => tmux('send-keys', ...keys),
+    /** As another program would. */
+    scribble: (text) => writeFileSync(tmux('display', '-p', '#{pane_tty}').trim(), text),
     paste: (text) => tmux('set-buffer', text, ';', 'paste-buffer', '-p'),
     resize: (x, y) => tmux('resize-window', '-x', `${x}`, '-y', `${y}`),
     /** Waits for the exit, checks that the terminal is as it was, and gives the normal screen. */

@@ -143,6 +143,10 @@ process.on('exit', () => require('fs').appendFileSync(__dirname + '/loaded', ran
 
   const tui = terminal(scratch, ['watch', 'c']);
   await tui.shows('✓ finished');
+  tui.scribble('\x1b[2H\x1b[2KBroadcast');
+  await tui.shows('Broadcast');
+  tui.press('C-l');
+  await tui.shows('Pass the test.');
   tui.press('C-c');
   await tui.exits(0);
   expect(loaded()).toContain('react-reconciler.production.js');
