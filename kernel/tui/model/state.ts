@@ -62,9 +62,7 @@ export function authorModel(status: Status, inTurn: boolean, lifeAt: number | nu
   if (lifeAt === null) return { life: [span('not started', 'faint')], words };
   const silent = inTurn && now - lifeAt > SILENT_MS;
   const turn = span(`turn ${status.turns}${inTurn ? '' : ' over'}, `, 'faint');
-  const unheard = span(
-    status.messages_waiting > 0 ? `${count(status.messages_waiting, 'message')} unheard, ` : '',
-    'second',
-  );
-  return { life: [unheard, turn, span(`showed life ${elapsed(now - lifeAt)} ago`, silent ? 'warn' : 'plain')], words };
+  const life = span(`showed life ${elapsed(now - lifeAt)} ago`, silent ? 'warn' : 'plain');
+  const unheard = status.messages_waiting > 0 ? `, ${count(status.messages_waiting, 'message')} unheard` : '';
+  return { life: [turn, life, span(unheard, 'second')], words };
 }

@@ -36,8 +36,9 @@ export function listsOf(tracker: Tracker) {
       tally(
         [tracker.running.length, view.isLive ? 'running' : 'unknown', 'accent'],
         [tracker.queued.length, 'queued', 'plain'],
-        [tracker.ended.length - tracker.failures, 'done', 'plain'],
+        [tracker.ended.length - tracker.failures - tracker.cancelled, 'done', 'plain'],
         [tracker.failures, 'failed', 'bad'],
+        [tracker.cancelled, 'cancelled', 'faint'],
       ),
     rows: (shown, now) => shown.map((job) => jobRow(job, view.isLive, printedBy(job), now)),
     page: (job) => jobOutput(tracker, job),

@@ -14,6 +14,7 @@ export class Tracker {
   running: Job[] = [];
   queued: Job[] = [];
   failures = 0;
+  cancelled = 0;
   accepted = 0;
   /** A new array at each change, so that the chart is plotted again only then. */
   points: readonly Point[] = [];
@@ -55,7 +56,8 @@ export class Tracker {
     const job = event.type === 'job-ended' ? jobs.get(event.job) : undefined;
     if (!job || (job.spec.kind === 'gate' && job.state === 'succeeded')) return;
     this.ended.push(job);
-    if (job.state !== 'succeeded' && job.state !== 'cancelled') this.failures++;
+    if (job.state === 'cancelled') this.cancelled++;
+    else if (job.state !== 'succeeded') this.failures++;
   }
 
   #showedLife(at: number | undefined): void {

@@ -182,7 +182,7 @@ test('a first burst of launches is no pace until a tenth of them is spent', () =
   expect(open()()).toContain('launches run out first, in about 45m');
 });
 
-test('a small pane still says how the climb stands, and no size breaks the page', () => {
+test('a small pane still says how the climb stands', () => {
   const { add } = journal();
   add(sleep(1, ['a'], { submit: { message: 'Idea' } }), verdict(1, 4, 3));
   expect(open({ columns: 80, rows: 12 })()).toMatch(/alive\nloss ↓ best 3 25% better\nBudget.*❯ 1-a.*Author/s);
@@ -239,4 +239,10 @@ test('the list of climbs names its columns, and says what each has spent and gai
   expect(open(undefined, {})()).toMatch(
     /STATE +AGE +SPENT +BEST +GOAL\n❯ c +● \w+ +10m +10m\/12h low! +3 25% better +Lower/,
   );
+});
+
+test('a cancelled job is not counted as done', () => {
+  const [, ended] = jobLife('1-b');
+  journal().add(sleep(1, ['a', 'b']), ...jobLife('1-a'), { ...ended, state: 'cancelled', exitCode: null });
+  expect(open()()).toContain(' 1 done, 1 cancelled\n');
 });
