@@ -5,6 +5,11 @@ import type { Pool } from './pool.ts';
 import type { Runners } from './runners.ts';
 
 const WAITING: Sighting = { state: 'waiting' };
+const WAITS = {
+  'a slot': WAITING,
+  'a GPU': { state: 'waiting', reason: 'waiting for a GPU' },
+  'other climbs': { state: 'waiting', reason: 'waiting for other climbs' },
+} as const;
 const ASK_AGAIN_MS = 5000;
 
 /** Jobs on the supervisor's own machine, in order, as far as its slots and GPUs go. */
@@ -71,7 +76,8 @@ export class LocalCompute implements Compute {
       sightings.set(job.id, sighting);
       if (sighting.state === 'running') note(job);
       else {
-        blocked[kind] = sighting;
+        // Who is in the way changes with every job, so only the first in line is told.
+        blocked[kind] = sighting === WAITS['other climbs'] ? WAITING : sighting;
         blocked.gpus ||= job.gpus;
       }
     }
@@ -87,11 +93,7 @@ export class LocalCompute implements Compute {
       job.gpus,
       gpus.map(({ device }) => device),
     );
-    if ('waitingFor' in granted) {
-      return granted.waitingFor === 'a slot'
-        ? WAITING
-        : { state: 'waiting', reason: `waiting for ${granted.waitingFor}` };
-    }
+    if ('waitingFor' in granted) return WAITS[granted.waitingFor];
     await job.prepare();
     this.#queued.delete(job.id);
     this.#runners.start(job.folder, gpuVariables(gpus.filter(({ device }) => granted.gpus.includes(device))));

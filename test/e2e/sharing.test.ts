@@ -18,7 +18,7 @@ test.concurrent('a freed slot goes to the climb that has none, before a longer q
   await a.event('job-started', { job: '1-s@1' });
   const b = await user.start('b');
   await b.event('jobs-waiting', { reason: 'waiting for other climbs' });
-  expect((await b.status()).jobs[0]).toMatchObject({ state: 'queued', cause: 'waiting for other climbs' });
+  expect((await b.status()).jobs.map(({ cause }) => cause)).toEqual(['waiting for other climbs', null, null]);
   user.signal('a0');
   await b.event('job-started');
   await a.event('job-ended');
