@@ -1,4 +1,4 @@
-import { oneLine } from '../../shared/text.ts';
+import { oneLine, quote } from '../../shared/text.ts';
 import { branchOf } from '../climb/state.ts';
 import { Forge, type ForgeName } from '../publish/forge.ts';
 import { pushBranch, readRemote } from '../publish/push.ts';
@@ -44,25 +44,33 @@ export async function publish(id: string, options: PublishOptions = {}): Promise
   }
   const login = loginVariables(origin.location, readJson<{ origin?: Login }>(paths.literals)?.origin);
   const remote = await Remote.of(climb, paths, options.remote, login);
-  const forge = new Forge(remote.address, options.forge, origin.kind === 'folder' ? origin.location : '/');
+  const forge = new Forge(await remote.project(), options.forge, origin.kind === 'folder' ? origin.location : '/');
   const [branch, wanted] = [branchOf(id), options.base ?? origin.branch];
   const { heads, main } = await readRemote(remote, wanted ? [branch, wanted] : [branch]);
   const base = options.base ?? (wanted && heads.has(wanted) ? wanted : (main ?? wanted));
   if (!base)
     throw new BelayError('usage', 'The climb started from no branch, and the remote names none. Pass --base BRANCH.');
+  const head = heads.get(base);
+  if (options.base !== undefined && (!head || base === branch)) {
+    const example = main ? `, such as ${main}` : '';
+    throw new BelayError('usage', `--base must be another branch on the remote${example}, got ${quote(base)}.`);
+  }
+  if (head && (await remote.isAncestor(commit, head))) {
+    throw new BelayError('refused', `The remote's ${base} holds best already, so there is nothing to publish.`);
+  }
   // Asking the forge first means that a missing login is found before anything is pushed.
   const existing = await forge.find(branch);
   await pushBranch(remote, branch, commit, heads.get(branch));
   const report = await buildReport(climb, paths, view.status().budget);
   const title = oneLine(`Belay ${id}: ${report.headline.title}`);
+  const body = renderReport(report, 'md', { maxBytes: forge.bodyBytes });
   const { url, created } = await forge.propose(
-    { branch, base, title, body: renderReport(report, 'md', { maxBytes: forge.bodyBytes }) },
+    { branch, base, retarget: options.base !== undefined, title, body },
     existing,
   );
   await deliver(view, { type: 'published', url, commit });
-  const head = heads.get(base);
-  const apart =
-    head === undefined ? base !== wanted && wanted !== null : (await remote.isAncestor(start.commit, head)) === false;
+  const follows = head === undefined ? undefined : await remote.isAncestor(start.commit, head);
+  const apart = follows === undefined ? base !== wanted && wanted !== null : !follows;
   const warnings = apart
     ? [`The climb started from commits that are not on the remote's ${base}, so the request may hold those too.`]
     : [];

@@ -1,7 +1,9 @@
 // Pull and merge requests, through the forge's own program, which holds the operator's login.
 // Its `api` command is used and not `pr` or `mr`: those read and change the local repository, and may prompt.
 import { BelayError } from '../system/errors.ts';
-import { exec, failureOf, findProgram } from '../system/exec.ts';
+import { exec, findProgram } from '../system/exec.ts';
+import { forgeFailure } from './failure.ts';
+import type { Project } from './project.ts';
 
 const FORGES = ['github', 'gitlab'] as const;
 export type ForgeName = (typeof FORGES)[number];
@@ -11,13 +13,10 @@ const CALL_MS = 120_000;
 export interface Proposal {
   branch: string;
   base: string;
+  /** Whether a request that is open gets `base` too. Otherwise it keeps the one that a person may have chosen. */
+  retarget: boolean;
   title: string;
   body: string;
-}
-
-interface Project {
-  host: string;
-  path: string;
 }
 
 type Reply = Record<string, unknown>;
@@ -45,9 +44,9 @@ const DIALECTS: Record<ForgeName, Dialect> = {
     open: (path, branch) => `state=open&head=${path?.split('/')[0] ?? '{owner}'}:${encodeURIComponent(branch)}`,
     isOwn: () => true,
     update: { method: 'PATCH', key: 'number' },
-    fields: ({ branch, base, title, body }) => ({
+    fields: ({ branch, base, retarget, title, body }) => ({
       create: { head: branch, base, title, body },
-      update: { title, body },
+      update: { title, body, ...(retarget && { base }) },
     }),
     url: 'html_url',
   },
@@ -60,9 +59,9 @@ const DIALECTS: Record<ForgeName, Dialect> = {
     // A fork may have a branch of the same name.
     isOwn: (reply) => reply.source_project_id === reply.target_project_id,
     update: { method: 'PUT', key: 'iid' },
-    fields: ({ branch, base, title, body: description }) => ({
+    fields: ({ branch, base, retarget, title, body: description }) => ({
       create: { source_branch: branch, target_branch: base, title, description },
-      update: { title, description },
+      update: { title, description, ...(retarget && { target_branch: base }) },
     }),
     url: 'web_url',
   },
@@ -74,8 +73,8 @@ export class Forge {
   readonly #folder: string;
 
   /** `folder` is where the program looks for the project, if the address names none. */
-  constructor(address: string, chosen: ForgeName | undefined, folder: string) {
-    this.#project = projectOf(address);
+  constructor(project: Project | undefined, chosen: ForgeName | undefined, folder: string) {
+    this.#project = project;
     this.#dialect = DIALECTS[chosen ?? guess(this.#project)];
     this.#folder = folder;
     const { program } = this.#dialect;
@@ -129,10 +128,7 @@ export class Forge {
     });
     const [, status, body = ''] = /^HTTP\S* (\d+).*?\r?\n\r?\n(.*)$/s.exec(result.stdout.toString()) ?? [];
     if (result.code === 0) return parseReply(program, body);
-    const signedOut = program === 'gh' && result.code === 4;
-    const lasting = signedOut || (/^4/.test(status ?? '') && status !== '408' && status !== '429');
-    const remedy = lasting ? `Check \`${program} auth status\` and the remote's address.` : 'Try again.';
-    throw new BelayError(lasting ? 'refused' : 'unavailable', `${program} failed: ${failureOf(result)}. ${remedy}`);
+    throw forgeFailure(program, result, Number(status), body);
   }
 }
 
@@ -144,14 +140,6 @@ function parseReply(program: string, body: string): unknown {
   }
 }
 
-function projectOf(address: string): Project | undefined {
-  const url = URL.parse(address.replace(/^((?:[\w.-]+@)?[\w.-]+):(?!\/\/)\/?/, 'ssh://$1/'));
-  const path = url?.pathname.replace(/^\/+|(\.git)?\/*$/g, '');
-  if (!url?.hostname || !path?.includes('/')) return undefined;
-  // An ssh port says nothing of where the API is.
-  return { host: url.protocol.startsWith('http') ? url.host : url.hostname, path };
-}
-
 function guess(project: Project | undefined): ForgeName {
   const host = project?.host ?? '';
   const tests = [
@@ -161,6 +149,10 @@ function guess(project: Project | undefined): ForgeName {
   ];
   const [only] = tests.map((test) => FORGES.filter(test)).find((names) => names.length === 1) ?? [];
   if (only) return only;
+  if (!FORGES.some((name) => findProgram(DIALECTS[name].program))) {
+    const remedy = 'Install gh for GitHub or glab for GitLab, and log in with it.';
+    throw new BelayError('refused', `Neither gh nor glab is installed. ${remedy}`);
+  }
   throw new BelayError(
     'usage',
     `The remote's address does not say which forge it is. Pass --forge ${FORGES.join(' or --forge ')}.`,

@@ -9,10 +9,11 @@ export async function readRemote(remote: Remote, branches: string[]) {
   const listing = await remote.list('HEAD', ...branches.map((branch) => `refs/heads/${branch}`));
   if (listing.code !== 0) throw await remoteFailure(remote, 'read', listing);
   const text = listing.stdout.toString();
-  const heads = [...text.matchAll(/^(\w+)\trefs\/heads\/(.+)$/gm)].map(
-    ([, commit = '', name = '']) => [name, commit] as const,
+  const main = /^ref: refs\/heads\/(.+)\tHEAD$/m.exec(text)?.[1];
+  const heads = [...text.matchAll(/^(\w+)\t(?:refs\/heads\/(.+)|HEAD)$/gm)].map(
+    ([, commit = '', name = main ?? '']) => [name, commit] as const,
   );
-  return { heads: new Map(heads), main: /^ref: refs\/heads\/(.+)\tHEAD$/m.exec(text)?.[1] };
+  return { heads: new Map(heads), main };
 }
 
 /** Pushes `commit` with a lease on `found`, and only forwards: whatever else is on the branch is a person's. */

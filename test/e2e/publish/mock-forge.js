@@ -51,7 +51,7 @@ export async function mockForge() {
 function answer({ open, status }, { method, url, headers }, text) {
   const { pathname, searchParams } = new URL(url, 'https://127.0.0.1');
   const [known, number] = REQUESTS.exec(pathname) ?? [];
-  if (status) return [status, { message: 'Refused by the mock' }];
+  if (status) return [status, { message: 'Refused by the mock', errors: [{ message: 'No commits between' }] }];
   if (!(headers['private-token'] ?? headers.authorization)?.endsWith(TOKEN)) return [401, { message: 'No login' }];
   if (!known) return [404, { message: 'Not found' }];
   if (method === 'GET') {

@@ -21,7 +21,8 @@ async function setUp(turns) {
   const p = gated({ turns, env: forge.env, benchmark: { max_pairs: 1, min_pairs: 1 }, config: { goal: COMMANDS } });
   const bare = join(p.root, 'remote.git');
   const lines = `git branch other; git tag old; git clone -q --bare . "$1"; git tag -a -m local local
-    git config --global "url.$1.insteadOf" "$2"; git config --global push.followTags true; git remote add origin "$2"`;
+    git config --global "url.$1.insteadOf" "$2"; git config --global push.followTags true; git remote add origin "$2"
+    git remote set-url --add origin "$2/mirror"`;
   p.sh(lines, bare, forge.address);
   return { ...p, forge, remote: (...words) => p.git('-C', bare, ...words) };
 }
@@ -32,23 +33,28 @@ describe.concurrent.each(['github', 'gitlab'])('%s', (name) => {
   test('a climb published twice leaves one request, and moves only its branch', { skip }, async ({ expect }) => {
     const { forge, remote, ...p } = await setUp(TURNS);
     const climb = await p.run();
-    const publish = () => p.belay('publish', 'c', '--forge', name);
+    const publish = (...flags) => p.belay('publish', 'c', '--forge', name, ...flags);
     const [ours, theirs] = [p.git('show-ref'), remote('show-ref')];
     forge.status = 401;
     expect(await publish()).toMatchObject({ code: 1, stderr: expect.stringContaining('auth status') });
+    forge.status = 422;
+    expect(await publish()).toMatchObject({ code: 1, stderr: expect.stringContaining('No commits between') });
     forge.status = 503;
     expect(await publish()).toMatchObject({ code: 75 });
     expect(remote('show-ref')).toBe(theirs);
 
     forge.status = 0;
-    for (const word of ['Opened', 'Updated']) {
-      const result = await publish();
+    for (const [word, base, ...flags] of [
+      ['Opened', 'main'],
+      ['Updated', 'other', '--base', 'other'],
+    ]) {
+      const result = await publish(...flags);
       expect(result.stderr).toContain(word);
       expect(result).toMatchObject({ code: 0, stdout: 'https://forge.invalid/1\n' });
+      expect(forge.open[0].base ?? forge.open[0].target_branch).toBe(base);
     }
     expect(forge.open).toHaveLength(1);
     const [request] = forge.open;
-    expect(request.base ?? request.target_branch).toBe('main');
     const body = request.body ?? request.description;
     expect(body).toContain('/merge');
     expect(body).not.toMatch(/^\//m);
@@ -57,6 +63,21 @@ describe.concurrent.each(['github', 'gitlab'])('%s', (name) => {
     expect(climb.homeFile('env')).toContain('BELAY_TURN');
     expect(climb.events('published')).not.toEqual([]);
     expect(seenByAuthor(climb) + JSON.stringify(climb.events())).not.toContain(TOKEN);
+
+    const refusal = (code, words) => ({ code, stderr: expect.stringContaining(words) });
+    if (name === 'gitlab') {
+      delete p.env.GITLAB_TOKEN;
+      expect(await publish()).toMatchObject(refusal(1, 'auth status'));
+      return;
+    }
+    expect(await publish('--base', 'typo')).toMatchObject(refusal(2, 'such as main'));
+    p.git('remote', 'add', 'path', join(p.root, 'remote.git'));
+    p.git('remote', 'remove', 'origin');
+    expect(await publish()).toMatchObject(refusal(1, 'names no project'));
+    remote('update-ref', 'refs/heads/main', 'belay/c');
+    expect(await publish()).toMatchObject(refusal(1, 'holds best already'));
+    p.sh('mv .git ../moved');
+    expect(await publish()).toMatchObject(refusal(1, 'git fetch'));
   });
 });
 
