@@ -41,7 +41,8 @@ export function applyJudgeEvent(climb: Climb, event: Extract<Event, JudgeEvent>)
   const excuse = excuseOf(seatOf(climb, judgeSeat(submit.number)), live.run.startedAt);
   const quiet = exit.how === 'exited' && exit.code === 0;
   review.notBefore = excuse?.notBefore ?? (quiet ? 0 : at + bounds.crashBackoffMs * 2 ** review.failures.length);
-  if (!excuse) review.failures.push(quiet ? 'ended without concluding' : describeExit(exit));
+  const failure = quiet ? 'ended without concluding' : describeExit(exit);
+  if (!excuse) review.failures.push(isFlooding(live) ? `was ended for sending ${live.requests} requests` : failure);
 }
 
 /** When the judge's live run is to be ended. */
@@ -57,17 +58,22 @@ function shortage(climb: Climb, now: number): string | undefined {
 }
 
 /** The verdict on a submit whose measurement `passed`, or else whether the judge is to start now. */
-export function judged(climb: Climb, { review }: Submit, passed: Verdict, now: number): Verdict | 'start' | 'wait' {
+export function judged(climb: Climb, submit: Submit, passed: Verdict, now: number): Verdict | 'start' | 'wait' {
+  const { review } = submit;
   const { judge } = climb.config;
   if (!judge) return passed;
   if (review?.findings) return withFindings(passed, review.findings);
   const failures = review?.failures ?? [];
   const exhausted = failures.length > Math.max(judge.nudges, bounds.judgeRetries);
   const cause = exhausted
-    ? `it ran ${count(failures.length, 'time')}, and last ${failures.at(-1)}`
+    ? `it ran ${count(failures.length, 'time')}, and the last run ${failures.at(-1)}`
     : shortage(climb, now);
   if (!cause) return now >= (review?.notBefore ?? 0) ? 'start' : 'wait';
-  const reason = `The judge gave no verdict, and that is not a pass: ${cause}. The measurement had passed: ${passed.reason}`;
+  const next =
+    submit.last && exhausted
+      ? `To read the change: belay diff ${climb.id} --submit ${submit.number}`
+      : 'The same tree may be submitted again';
+  const reason = `The judge gave no verdict, and that is not a pass: ${cause}. ${next}. The measurement had passed: ${passed.reason}`;
   return { ...passed, verdict: 'error', conclusive: false, reason };
 }
 

@@ -1,5 +1,5 @@
 import { channelFiles } from '../../shared/channel.ts';
-import { fence, oneLine, shorten } from '../../shared/text.ts';
+import { duration, fence, oneLine, shorten } from '../../shared/text.ts';
 import type { Verdict } from '../climb/gate-events.ts';
 import type { Submit } from '../climb/gate-state.ts';
 import { findingText } from '../climb/judge.ts';
@@ -18,6 +18,7 @@ export function judgeText(climb: Climb, submit: Submit, passed: Verdict, diff: {
   const blocked = climb.gate.submits.flatMap(
     ({ review }) => review?.findings?.filter(({ blocking }) => blocking) ?? [],
   );
+  const earlierRun = climb.judge.runs.at(-2)?.turn === submit.number;
   return render(template, {
     ...channelView,
     goal,
@@ -37,6 +38,8 @@ export function judgeText(climb: Climb, submit: Submit, passed: Verdict, diff: {
     diffFile: channelFiles.diff,
     long: diff.text.length > DIFF_CHARACTERS,
     huge: diff.cut,
-    again: submit.review?.failures.at(-1),
+    timeLimit: duration((judge?.turn_minutes ?? 0) * 60),
+    // Its conversation may go on. A judge that thinks a block is still staged would conclude with none.
+    again: earlierRun && (submit.review?.failures.at(-1) ?? 'was interrupted'),
   });
 }

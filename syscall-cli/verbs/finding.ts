@@ -1,3 +1,4 @@
+import { CHANNEL, channelFiles } from '../../shared/channel.ts';
 import { count } from '../../shared/text.ts';
 import { readBudget, refuseIfClosed } from '../channel/budget.ts';
 import { checkFindings, readFindings, writeFindings } from '../channel/findings.ts';
@@ -17,6 +18,7 @@ export const finding = defineVerb({
     summary: { value: 'TEXT', required: true, help: 'What is wrong, and how you know.' },
     blocking: { help: 'Rejects the submit.' },
   },
+  details: `To take back all that you have staged, remove ${CHANNEL}/${channelFiles.staged}.`,
 
   async run({ flags: { file, line, summary, blocking } }) {
     const added = {
@@ -29,6 +31,12 @@ export const finding = defineVerb({
       refuseIfClosed(readBudget());
       return writeFindings(checkFindings([...readFindings(), added]));
     });
-    print(`${count(findings.length, 'finding')} staged. When you have staged all, run ${toolCommand('conclude')}.`);
+    const blocks = findings.filter((one) => one.blocking).length;
+    const effect =
+      blocks > 0 ? `${blocks} blocking: the submit will be rejected` : 'none blocking: the submit will be accepted';
+    print(
+      `${count(findings.length, 'finding')} staged, ${effect}.`,
+      `When you have staged all, run ${toolCommand('conclude')}.`,
+    );
   },
 });

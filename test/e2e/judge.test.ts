@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { terminal } from '../kernel/tui/terminal.js';
 import { agentOn, KEY, KEY_VARIABLES, mockModel } from './agents/mock-model.js';
 import { gated, knob, submit, submitKnob, verdictsOf } from './gate/gated.js';
-import { awaitSignal, project, scratchFolder, scripted, send } from './harness.js';
+import { project, scratchFolder, scripted, send } from './harness.js';
 import { killSupervisor } from './recovery/crash.js';
 
 const ONE_PAIR = { min_pairs: 1, max_pairs: 1 };
@@ -44,7 +44,9 @@ test.concurrent("only a blocking finding rejects, and each role is refused the o
   expect(climb.answers()[0]).toMatchObject({ ok: false, reason: expect.stringContaining("the judge's") });
   expect(climb.prompt(2)).toContain('remark 1');
   expect(climb.prompt(3)).toContain('remark 2');
-  expect((await p.belay('logs', 'c', '--judge', '1')).stdout).toMatch(/finish is the author's.*sleep is the author's/s);
+  expect((await p.belay('logs', 'c', '--judge', '1')).stdout).toMatch(
+    /finish is the author's.*sleep is the author's.*will be rejected/s,
+  );
   expect((await p.belay('report', 'c', '--format', 'md')).stdout).toContain('- `knob.sh:1: <b>remark 2`');
   expect((await p.belay('report', 'c', '--format', 'html')).stdout).toContain('<li>knob.sh:1: &#60;b&#62;remark 2');
 });
@@ -52,7 +54,8 @@ test.concurrent("only a blocking finding rejects, and each role is refused the o
 test.concurrent('no verdict is not a pass', async () => {
   const climb = await judged(judgeOf('echo Looks fine.')).run();
   expect(new Set(verdictsOf(climb))).toEqual(new Set(['error']));
-  expect(climb.prompt(2)).toContain('The judge gave no verdict');
+  expect(climb.prompt(2)).toMatch(/The judge gave no verdict.*may be submitted again/);
+  expect(climb.events('verdict').at(-1).reason).toContain('belay diff c --submit 2');
   expect(await climb.status()).toMatchObject({ best: 10 });
 });
 
@@ -75,9 +78,10 @@ test.concurrent.each([
   expect(readdirSync(outside)).toEqual([]);
 });
 
-test.concurrent('the TUI shows the judge, whose reading survives a killed supervisor', async () => {
+test.concurrent('the TUI shows the judge, who is told to stage anew after a killed supervisor', async () => {
   const verdict = send({ type: 'conclude', findings: [{ file: 'knob.sh', summary: 'A remark.', blocking: false }] });
-  const p = judged(judgeOf(`echo Reading closely; ${awaitSignal('go')}; ${verdict}`), { signals: true });
+  const judge = `echo Reading closely; grep -q 'stage each finding again' "$HOME"/prompt-* || sleep 100; ${verdict}`;
+  const p = judged(judgeOf(judge));
   const climb = await p.start();
   await climb.event('judge-started');
   const tui = terminal(p, ['watch', 'c'], { columns: 200, rows: 50 });
@@ -88,7 +92,6 @@ test.concurrent('the TUI shows the judge, whose reading survives a killed superv
   tui.press('Escape');
 
   await killSupervisor(climb);
-  p.signal('go');
   expect(await p.belay('resume', 'c')).toMatchObject({ code: 0 });
   expect(verdictsOf(climb)).toEqual(['accepted']);
   const after = terminal(p, ['watch', 'c']);
