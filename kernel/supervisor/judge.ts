@@ -1,4 +1,5 @@
 // The judge's runs: its own sandbox, home folder and channel, on a private view of the submitted tree.
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { CHANNEL, channelFiles } from '../../shared/channel.ts';
 import { Channel } from '../channel/channel.ts';
@@ -6,6 +7,7 @@ import { budgetFileOf } from '../climb/for-author.ts';
 import type { Verdict } from '../climb/gate-events.ts';
 import type { Submit } from '../climb/gate-state.ts';
 import { judgeSeat } from '../climb/judge.ts';
+import { seatOf } from '../climb/model-state.ts';
 import { grantedVariables } from '../config/variables.ts';
 import { judgeText } from '../prompts/judge.ts';
 import { diffArguments, showControls } from '../report/document/diffs.ts';
@@ -56,7 +58,7 @@ export async function startJudge(context: Context, submit: Submit, passed: Verdi
   const files = { [channelFiles.brief]: prompt, [channelFiles.diff]: diff.text };
   channel.install({ files, budget: budgetFileOf(climb, Date.now()), keepStaged: false });
   const view = viewsOf(context, tree, scratch).tree;
-  const home = makeFolder(join(paths.scratch, `home-${sitter.seat}`));
+  const home = openHome(context, sitter);
   const agent = startAgent(context, found, { tree: sandbox.mounts ? '' : hostFolder(view, []), home, scratch });
   context.turnResources.push(agent);
   const spec = {
@@ -70,6 +72,14 @@ export async function startJudge(context: Context, submit: Submit, passed: Verdi
     scratch,
   };
   runTurn(context, paths.judgeRun(run), spec, channel);
+}
+
+/** A conversation is kept in the home folder, which goes when the climb is stopped. */
+function openHome(context: Context, { seat }: Sitter): string {
+  const home = join(context.paths.scratch, `home-${seat}`);
+  if (seatOf(context.climb, seat).conversation && !existsSync(home))
+    context.record({ type: 'conversation-lost', seat, cause: 'the last one went when the climb ended' });
+  return makeFolder(home);
 }
 
 /** As text even where git would call a file binary, since one NUL must not hide a change. */
