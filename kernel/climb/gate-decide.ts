@@ -8,7 +8,7 @@ import type { EventBody } from './events.ts';
 import type { Arm, GateWork, Verdict } from './gate-events.ts';
 import type { Submit, Trial } from './gate-state.ts';
 import { costOf, PAIR_METERS } from './holdback.ts';
-import { judged } from './judge.ts';
+import { endingOfUnread, judged } from './judge.ts';
 import type { Climb } from './state.ts';
 import { hasPassedOnce } from './statistics.ts';
 import { finalOf, sentence, verdictOf } from './verdicts.ts';
@@ -64,6 +64,8 @@ function conclusion(
       const { submit } = purpose;
       const measured = verdictOf(climb.gate, benchmark, trial, submit);
       if (!measured) return undefined;
+      const ending = measured.verdict === 'accepted' && endingOfUnread(climb, submit, now);
+      if (ending) return { record: ending };
       const verdict = measured.verdict === 'accepted' ? judged(climb, submit, measured, now) : measured;
       if (verdict === 'wait') return verdict;
       if (verdict === 'start') return { type: 'start-judge', submit, verdict: measured };

@@ -100,6 +100,26 @@ test.concurrent('the TUI shows the judge, who is told to stage anew after a kill
   await after.shows('Judge: knob.sh: A remark.');
 });
 
+test.concurrent('a last tree that the tokens cannot pay to judge is kept after the resume that is named', async () => {
+  const model = await mockModel([{ say: 'Reading.', usage: { input: 1990 } }]);
+  const relayed = { base_url: model.url, key_env: KEY_VARIABLES.claude };
+  const call = `node -e 'const { ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: key } = process.env;
+    fetch(url + "/v1/messages", { method: "POST", headers: { "x-api-key": key }, body: "{}" }).then((r) => r.text())'`;
+  const p = judged(
+    { ...judgeOf(`[ $BELAY_SUBMIT = 2 ] || { ${call}; exit; }; ${CONCLUDE}`), ...relayed },
+    {
+      turns: [`${knob('loss=5')}; ${send({ type: 'finish' })}`],
+      env: { [KEY_VARIABLES.claude]: KEY },
+      config: { agent: relayed, budget: { tokens: 1000 } },
+    },
+  );
+  const climb = await p.run();
+  const [{ outcome, reason }] = climb.events('climb-ended');
+  expect([outcome, reason]).toEqual(['out-of-budget', expect.stringContaining('belay resume c --budget tokens=2500')]);
+  await p.belay('resume', 'c', '--budget', 'tokens=2500');
+  expect(verdictsOf(climb)).toEqual(['error', 'accepted']);
+});
+
 test.concurrent.each(['claude', 'codex'])(
   "%s judges on the climb's tokens, also after a stop, and not by the tree's orders",
   async (kind) => {
