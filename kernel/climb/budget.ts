@@ -1,8 +1,10 @@
-import type { Budget, Meter } from '../../shared/channel.ts';
+import { type Budget, left, METERS, type Meter } from '../../shared/channel.ts';
 import { holdback } from './holdback.ts';
 import { type Climb, spentMs } from './state.ts';
 
 export const HOUR_MS = 3_600_000;
+/** The limit that is suggested for a resume, as a multiple of the old one, or of what was used beyond it. */
+const ROOM_TO_RESUME = 1.25;
 
 /** Every meter as it stands at `now`. */
 export function budgetOf(climb: Climb, now: number): Budget {
@@ -33,4 +35,17 @@ export function budgetOf(climb: Climb, now: number): Budget {
     tokens: meter(used.tokens, config.budget.tokens),
     usd: meter(used.usd, config.budget.usd),
   };
+}
+
+/** A command that raises the meters that are used up or, if none quite is, the one that is nearest to it. */
+export function resumeCommand(climb: Climb, now: number): string {
+  const budget = budgetOf(climb, now);
+  const shares = METERS.flatMap((name) => {
+    const { used, held, limit } = budget[name];
+    if (limit === null) return [];
+    const flag = `--budget ${name}=${Math.ceil(Math.max(used + held, limit) * ROOM_TO_RESUME) || 1}`;
+    return { flag, left: Math.max(0, left(budget[name])) / (limit || 1) };
+  });
+  const least = Math.min(...shares.map(({ left }) => left));
+  return `belay resume ${climb.id} ${shares.flatMap(({ flag, left }) => (left === least ? flag : [])).join(' ')}`;
 }

@@ -3,7 +3,7 @@ import { left } from '../../shared/channel.ts';
 import type { Finding } from '../../shared/request.ts';
 import { count, oneLine } from '../../shared/text.ts';
 import { bounds } from '../system/bounds.ts';
-import { budgetOf } from './budget.ts';
+import { budgetOf, resumeCommand } from './budget.ts';
 import type { Event, EventBody, JudgeEvent } from './events.ts';
 import type { Verdict } from './gate-events.ts';
 import { openSubmit, type Submit } from './gate-state.ts';
@@ -13,8 +13,6 @@ import type { Climb, LiveTurn } from './state.ts';
 import { describeExit, isFlooding, newLiveTurn } from './turns.ts';
 
 const FINDINGS_IN_REASON = 5;
-/** The limit that is suggested for a resume, as a multiple of the old one, or of what was used beyond it. */
-const ROOM_TO_RESUME = 1.25;
 
 /** Each submit is read in a conversation of its own. */
 export const judgeSeat = (submit: number) => `judge-${submit}`;
@@ -86,13 +84,7 @@ export function judged(climb: Climb, submit: Submit, passed: Verdict, now: numbe
 export function endingOfUnread(climb: Climb, { last, number, review }: Submit, now: number): EventBody | undefined {
   const cause = climb.config.judge && last && !review?.findings && shortage(climb, now);
   if (!cause) return undefined;
-  const budget = budgetOf(climb, now);
-  const raised = (['tokens', 'usd', 'hours'] as const)
-    .filter((name) => left(budget[name]) <= 0)
-    .map(
-      (name) => `--budget ${name}=${Math.ceil(Math.max(budget[name].used, budget[name].limit ?? 0) * ROOM_TO_RESUME)}`,
-    );
-  const remedy = `belay resume ${climb.id} ${raised.join(' ')}`;
+  const remedy = resumeCommand(climb, now);
   const reason = `${cause}, so the judge could not read submit ${number}, which had passed the measurement. To go on: ${remedy}`;
   return climb.finishing?.reason === reason ? undefined : { type: 'finishing', outcome: 'out-of-budget', reason };
 }

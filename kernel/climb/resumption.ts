@@ -3,7 +3,7 @@
 import { METERS } from '../../shared/channel.ts';
 import { amount } from '../../shared/text.ts';
 import type { BudgetConfig } from '../config/schema.ts';
-import { budgetOf } from './budget.ts';
+import { budgetOf, resumeCommand } from './budget.ts';
 import type { EventOf } from './events.ts';
 import { openSubmit } from './gate-state.ts';
 import type { Climb } from './state.ts';
@@ -23,7 +23,7 @@ export function refusalOfResume(climb: Climb, limits: Partial<BudgetConfig>, now
     return `--budget ${spent}=${limits[spent]} is the new limit, and ${used}. To add to it, write ${spent}=+${limits[spent]}.`;
   }
   if (ended?.outcome !== 'out-of-budget' || Object.keys(limits).length > 0) return undefined;
-  return `Climb ${id} is out of budget: ${ended.reason}\nRaise a limit, as in: belay resume ${id} --budget sleeps=+50 --budget hours=+4`;
+  return `Climb ${id} is out of budget: ${ended.reason}\nRaise a limit, as in: ${resumeCommand(climb, now)}`;
 }
 
 export function resume(climb: Climb, { limits }: EventOf<'climb-resumed'>): void {

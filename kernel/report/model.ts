@@ -23,7 +23,9 @@ export function modelWait(climb: Climb, now: number): string | null {
 export function narrateModel(event: ModelEvent): string | undefined {
   switch (event.type) {
     case 'conversation-started':
-      return event.cause ? `the ${event.seat} starts a new conversation: ${event.cause}` : undefined;
+      return event.cause
+        ? `the ${event.seat === AUTHOR ? 'author' : 'judge'} starts a new conversation: ${event.cause}`
+        : undefined;
     case 'model-unavailable':
       return `the model does not answer (${event.cause}); waiting ${duration(event.waitMs / 1000)}`;
     case 'conversation-lost':
