@@ -2,7 +2,7 @@
 import { execFile, execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { createRequire } from 'node:module';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { parse, stringify } from 'smol-toml';
@@ -17,9 +17,8 @@ import { project, writeFiles } from './e2e/harness.js';
 
 const api = createRequire(import.meta.url)('belay-kernel');
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
-const PAGES = ['README.md', ...fs.readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)].filter((name) =>
-  name.endsWith('.md'),
-);
+const MANUAL = fs.readdirSync(join(ROOT, 'docs')).flatMap((name) => (name.endsWith('.md') ? `docs/${name}` : []));
+const PAGES = ['README.md', 'examples/char-lm/README.md', ...MANUAL];
 const FENCED = /^```(\w*)\n(.*?)^```$/gms;
 
 /** Only the required keys. A fragment is merged over it. */
@@ -28,6 +27,18 @@ const MINIMAL = {
   benchmark: { command: 'true', metric: 'loss', direction: 'min' },
   scope: { allow: ['src'] },
 };
+
+test('Every relative link leads to a file, and to a heading if it names one.', () => {
+  const dead = PAGES.flatMap(linksOf).filter(({ file, anchor }) => {
+    if (!fs.existsSync(join(ROOT, file))) return true;
+    return anchor !== undefined && !anchorsOf(file).includes(anchor);
+  });
+  expect(dead).toEqual([]);
+});
+
+test('The README links to every page of the manual.', () => {
+  expect(linksOf('README.md').map(({ file }) => file)).toEqual(expect.arrayContaining(MANUAL));
+});
 
 test('Every TOML example is a valid configuration.', () => {
   for (const { page, text } of examples('toml')) {
@@ -122,6 +133,30 @@ test("The API's example climbs the tool's example to a confirmed gain.", async (
 
 function read(page) {
   return fs.readFileSync(join(ROOT, page), 'utf8');
+}
+
+function prose(page) {
+  return read(page).replace(FENCED, '');
+}
+
+/** A page's links that have no scheme. `file` is relative to the root. */
+function linksOf(page) {
+  const text = prose(page).replace(/`[^`]*`/g, '');
+  return [...text.matchAll(/\]\((?!\w+:)([^)#]*)(?:#([^)]*))?\)/g)].map(([, path, anchor]) => ({
+    page,
+    file: path ? join(dirname(page), path) : page,
+    anchor,
+  }));
+}
+
+/** The anchors that GitHub gives a page's headings. */
+function anchorsOf(page) {
+  return [...prose(page).matchAll(/^#+ (.*)$/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}_ -]/gu, '')
+      .replaceAll(' ', '-'),
+  );
 }
 
 function missingFrom(page, names) {
