@@ -6,11 +6,11 @@ type Load = () => Promise<{ default: (...args: never[]) => Promise<number> }>;
 
 export function program(): Command {
   const belay = new Command('belay')
-    .description('Lets a coding agent improve a repository: in a sandbox, on a budget, with every gain measured.')
+    .description(ABOUT)
     .version(manifest.version)
     .showHelpAfterError('See --help.')
     .exitOverride()
-    .addHelpText('after', `${examples(['demo', 'run . --detach', 'status ID --wait 600'])}\n\n${EXIT_CODES}`);
+    .addHelpText('after', `${examples(['demo', 'init', 'run --id wide', 'report wide'])}\n\n${EXIT_CODES}`);
 
   const command = (usage: string, description: string, load: Load, ...lines: string[]) =>
     belay
@@ -47,14 +47,14 @@ export function program(): Command {
   supervising(
     command(
       'run [repo]',
-      'start a climb and follow it to its end',
+      'start a climb on a folder (default: this one) or a git URL, and follow it',
       () => import('./commands/run.ts'),
       'run',
       'run ~/model --id wide --detach',
     )
       .option('--config <file>', "the configuration (default: the repository's belay.toml)")
       .option('--id <id>', 'a name for the climb and its branch')
-      .option('--goal <text>', 'replaces the goal in the configuration'),
+      .option('--goal <text>', 'replace the goal in the configuration'),
   );
 
   supervising(
@@ -73,7 +73,7 @@ export function program(): Command {
 
   command(
     'status <id>',
-    'show one climb; exits 3 while it is open',
+    'show one climb; exits 3 until it has ended',
     () => import('./commands/status.ts'),
     'status wide',
     'status wide --wait 600 --json',
@@ -93,12 +93,14 @@ export function program(): Command {
     'logs <id> [job]',
     "print a job's or a turn's output (default: the latest turn)",
     () => import('./commands/logs.ts'),
-    'logs wide 1-baseline --follow',
+    'logs wide --follow',
+    'logs wide 3-train',
+    'logs wide baseline.1',
     'logs wide --turn 2',
   )
-    .option('--turn <number>', "a turn of the author's", ordinal)
-    .option('--judge <submit>', "the judge's reading of a submit", ordinal)
-    .option('--raw', "the agent's own JSON Lines, and not a transcript")
+    .option('--turn <number>', "print this turn of the author's", ordinal)
+    .option('--judge <submit>', "print the judge's reading of this submit", ordinal)
+    .option('--raw', "print the agent's own JSON Lines, and not a transcript")
     .option('-f, --follow', 'go on until it ends');
 
   command(
@@ -114,7 +116,7 @@ export function program(): Command {
     () => import('./commands/diff.ts'),
     'diff wide | git apply',
     'diff wide --submit 2',
-  ).option('--submit <number>', "one submit's change instead, whatever its verdict", ordinal);
+  ).option('--submit <number>', "print one submit's change instead, whatever its verdict", ordinal);
 
   command(
     'report <id>',
@@ -126,7 +128,7 @@ export function program(): Command {
     .addOption(new Option('--format <format>', 'what to print').choices(['md', 'html', 'tsv', 'json']).default('md'))
     .option('--max-bytes <number>', 'cap the Markdown, dropping diffs first', ordinal);
 
-  command('stop <id>', "end a climb's turn and jobs at once", () => import('./commands/stop.ts'), 'stop wide');
+  command('stop <id>', 'stop a climb and its jobs; resume goes on', () => import('./commands/stop.ts'), 'stop wide');
 
   supervising(
     command(
@@ -140,7 +142,7 @@ export function program(): Command {
 
   command(
     'gc [id...]',
-    'free the workspaces and artifacts of ended climbs, which can then not be resumed',
+    'free the workspaces and artifacts of ended climbs (default: all); they cannot be resumed afterwards',
     () => import('./commands/gc.ts'),
     'gc --dry-run',
     'gc wide',
@@ -189,13 +191,22 @@ export function program(): Command {
   )
     .option('--remote <name>', "the remote to push to (default: the starting branch's, or origin)")
     .option('--base <branch>', 'the branch to merge into (default: the one that the climb started from)')
-    .addOption(new Option('--forge <name>', "where the remote's address does not say").choices(['github', 'gitlab']))
+    .addOption(
+      new Option('--forge <name>', "the kind of host, if the remote's address does not show it").choices([
+        'github',
+        'gitlab',
+      ]),
+    )
     .option('--json', 'print JSON');
 
   return belay;
 }
 
-const EXIT_CODES = 'Exit codes: 0 done, 1 failed or refused, 2 bad usage, 3 still open, 75 try again.';
+const ABOUT = `Lets a coding agent improve a repository: in a sandbox, on a budget, with every gain measured.
+
+A climb is one attempt at a goal, its author is the agent, and best is the last version that was measured as better.`;
+
+const EXIT_CODES = 'Exit codes: 0 done, 1 failed or refused, 2 bad usage, 3 not ended, 75 try again.';
 
 function examples(lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  belay ${line}`).join('\n')}`;
