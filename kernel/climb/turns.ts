@@ -126,12 +126,12 @@ export function turnDeadline(climb: Climb, live: LiveTurn): number {
 export function endingOfTurns({ author, config, syscalls }: Climb): Ending | undefined {
   const { next, strikes } = author;
   if (next.kind === 'refusal' && strikes.refusals >= bounds.refusedTurns) {
-    const reason = `${bounds.refusedTurns} turns ended with a refused request. The last: ${next.reason}`;
+    const reason = `${bounds.refusedTurns} turns ended with a refused request. The author was last told: ${next.reason}`;
     return { outcome: next.overBudget ? 'out-of-budget' : 'failed', reason };
   }
   if (next.kind === 'nudge' && (!syscalls || strikes.nudges > config.agent.nudges)) {
     const nudged = strikes.nudges > 1 ? `, after ${count(strikes.nudges - 1, 'nudge')}` : '';
-    return { outcome: 'finished', reason: `the author ended its turn with nothing committed${nudged}` };
+    return { outcome: 'finished', reason: `the author ended its turn without \`sleep\` or \`finish\`${nudged}` };
   }
   if (next.kind === 'retry' && strikes.crashes > bounds.crashRetries) {
     const words = author.runs.at(-1)?.lastWords;

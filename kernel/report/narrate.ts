@@ -1,4 +1,4 @@
-import { count, duration, oneLine, printable, size } from '../../shared/text.ts';
+import { count, duration, figure, oneLine, printable, size } from '../../shared/text.ts';
 import type { Event, EventOf } from '../climb/events.ts';
 import { findingText } from '../climb/judge.ts';
 import type { Climb } from '../climb/state.ts';
@@ -82,7 +82,7 @@ function wordsFor(event: Event, climb: Climb, paths: ClimbPaths): string | undef
     case 'jobs-cancelled':
       return `cancelling ${count(event.jobs.length, 'job')}: ${event.cause}`;
     case 'job-ended':
-      return event.runs ? gateJobEnding(event, climb) : jobEnding(event);
+      return event.runs ? gateJobEnding(event, climb) : jobEnding(event, climb);
     case 'conversation-started':
     case 'conversation-lost':
     case 'agent-reported':
@@ -125,9 +125,12 @@ function turnOpening({ author: { wake } }: Climb): string {
   return openings[wake.cause.kind];
 }
 
-function jobEnding({ job, state, exitCode, seconds, cause, lastLine, artifacts = [] }: EventOf<'job-ended'>): string {
+function jobEnding(event: EventOf<'job-ended'>, { config }: Climb): string {
+  const { job, state, exitCode, seconds, cause, metric, lastLine, artifacts = [] } = event;
+  const result =
+    metric === undefined || state !== 'succeeded' ? lastLine : `${config.benchmark?.metric} ${figure(metric)}`;
   const why = cause ?? (exitCode ? `exit code ${exitCode}` : undefined);
   const problem = artifacts.flatMap(({ problems }) => problems)[0];
-  const ending = `job ${job} ${state} after ${duration(seconds)}${why ? ` (${why})` : ''}${after(lastLine)}`;
+  const ending = `job ${job} ${state} after ${duration(seconds)}${why ? ` (${why})` : ''}${after(result)}`;
   return problem ? `${ending}\nartifact ${problem}` : ending;
 }

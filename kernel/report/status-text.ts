@@ -30,7 +30,7 @@ export function statusText(status: Status): string {
     ['final', status.final?.reason],
     ['branch', status.submits.some(({ commit }) => commit) && status.branch],
     ...budgetRows(status),
-    ['experiments', status.experiments && experimentsText(status.experiments)],
+    ['experiments', !status.outcome && status.experiments && experimentsText(status.experiments)],
     ...status.warnings.map((warning) => ['warning', warning]),
   ].filter((row): row is string[] => Boolean(row[1]));
   const sections = [`climb ${id}`, table(facts)];

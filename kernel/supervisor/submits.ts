@@ -33,7 +33,7 @@ export async function refusalOfScope(context: Context, tree: string): Promise<Re
   if (outside.length === 0) return undefined;
   const { allow = [], deny = [] } = context.climb.config.scope ?? {};
   const named = outside.slice(0, PATHS_NAMED).map(quote).join(', ') + (outside.length > PATHS_NAMED ? ', …' : '');
-  const scope = `The scope is ${allow.join(', ')}, except ${['belay.toml', ...deny].join(', ')}.`;
+  const scope = `You may change ${allow.join(', ')}, and never ${['belay.toml', ...deny].join(', ')}.`;
   const remedy = 'Undo those changes and move scratch files to $HOME, or drop the submit with `cancel --submit`.';
   return {
     reason: `The submit changes ${count(outside.length, 'path')} outside the scope: ${named}. ${scope} ${remedy}`,

@@ -1,4 +1,4 @@
-import { duration, oneLine } from '../../../shared/text.ts';
+import { duration, figure, oneLine } from '../../../shared/text.ts';
 import { type Damaged, list } from '../../api/status.ts';
 import type { Status } from '../../report/status.ts';
 import { headline } from '../../report/status-text.ts';
@@ -17,5 +17,6 @@ export default async function listClimbs({ json }: { json?: boolean }): Promise<
 function row(climb: Status | Damaged): string[] {
   if (climb.state === 'damaged') return [climb.id, 'damaged', '', '', '', `see belay status ${climb.id}`];
   const age = duration((Date.now() - Date.parse(climb.created_at)) / 1000);
-  return [climb.id, headline(climb), age, String(climb.turns), String(climb.best ?? ''), oneLine(climb.goal, 50)];
+  const best = climb.best === null ? '' : figure(climb.best);
+  return [climb.id, headline(climb), age, String(climb.turns), best, oneLine(climb.goal, 50)];
 }
