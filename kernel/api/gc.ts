@@ -13,6 +13,7 @@ import { listFolder, statOf } from '../system/files.ts';
 import { removeTrees } from '../system/remove.ts';
 import { letGo } from './halt.ts';
 import type { HomeOption } from './options.ts';
+import { saveUnsubmitted } from './unsubmitted.ts';
 import { ClimbView } from './view.ts';
 
 /** A start or a probe that is older than this, and still unfinished, has died. */
@@ -37,14 +38,14 @@ export async function gc({ ids, dryRun = false, ...options }: GcOptions = {}): P
   const home = belayHome(options.home);
   const climbs = ids?.length ? ids.map((id) => findClimb(id, home)) : climbIds(home).map((id) => climbPaths(home, id));
   const freed: Freed[] = [];
-  for (const paths of climbs) freed.push(await freeClimb(paths, dryRun));
+  for (const paths of climbs) freed.push(await freeClimb(paths, { dryRun, named: Boolean(ids?.length) }));
   const unowned = ids?.length ? [] : leftovers(home);
   freed.push({ id: null, bytes: await bytesOf(unowned), skipped: null });
   if (!dryRun) await removeTrees(unowned);
   return freed.filter(({ bytes, skipped }) => bytes > 0 || skipped);
 }
 
-async function freeClimb(paths: ClimbPaths, dryRun: boolean): Promise<Freed> {
+async function freeClimb(paths: ClimbPaths, { dryRun, named }: { dryRun: boolean; named: boolean }): Promise<Freed> {
   const { id } = paths;
   const open = { id, bytes: 0, skipped: 'it has not ended' };
   try {
@@ -60,8 +61,11 @@ async function freeClimb(paths: ClimbPaths, dryRun: boolean): Promise<Freed> {
     using lock = new Lock(paths);
     using journal = new Journal(paths.journal, lock);
     if (!journal.climb.ended) return open;
+    await saveUnsubmitted(paths, journal.climb).catch((error) => {
+      if (!named) throw error;
+    });
     if (!journal.climb.freed) journal.append({ type: 'files-freed' });
-    await removeTrees(trees);
+    await removeTrees(paths.disposable);
     return freed;
   } catch (error) {
     // One climb that cannot be freed must not keep the others' space.

@@ -52,6 +52,7 @@ export class Channel {
       folder.replace(name, typeof content === 'string' ? content : content.map(jsonLine).join(''));
     }
     folder.replace(channelFiles.budget, jsonLine(budget));
+    orUnfit(() => poseAsRepository(folder));
   }
 
   /** The committed request, if there is one. JSON that does not parse counts only once the turn is `over`. */
@@ -98,6 +99,13 @@ export class Channel {
     using folder = this.open();
     orUnfit(() => write(folder));
   }
+}
+
+/** `git clean -fdx` spares a nested repository, and would otherwise take the tool and what is staged. */
+function poseAsRepository(channel: Pinned): void {
+  using git = channel.makeFolder(['.git'], { evict: true });
+  for (const name of ['objects', 'refs']) git.makeFolder([name], { evict: true })[Symbol.dispose]();
+  if (!git.stat('HEAD')?.isFile()) git.replace('HEAD', 'ref: refs/heads/main\n');
 }
 
 function jsonLine(value: unknown): string {

@@ -156,6 +156,7 @@ export function program(): Command {
     () => import('./commands/say.ts'),
     'say wide "Try a smaller model first."',
     'say wide "Stop the sweep." --wake',
+    'say wide -- "- a text that starts with a dash"',
   ).option('--wake', 'wake a sleeping author now; its jobs go on');
 
   command(

@@ -63,12 +63,17 @@ function cancellation(climb: Climb, now: number): EventBody | undefined {
 function* upkeep(climb: Climb, now: number): Generator<Action> {
   const { live } = climb.author;
   if (live) yield { type: 'watch-turn' };
-  if (live && now >= turnDeadline(climb, live)) yield { type: 'end-turn' };
+  if (live && (now >= turnDeadline(climb, live) || isIntoHoldback(climb, now))) yield { type: 'end-turn' };
   const { live: judge } = climb.judge;
   if (judge) yield { type: 'watch-judge' };
   if (judge && now >= judgeDeadline(climb, judge, now)) yield { type: 'end-judge' };
   if (climb.open.size > 0) yield { type: 'run-jobs' };
   if (isBranchBehind(climb)) yield { type: 'move-branch' };
+}
+
+/** No grace period may use the time that the last gate needs. */
+function isIntoHoldback(climb: Climb, now: number): boolean {
+  return climb.finishing !== null && left(budgetOf({ ...climb, finishing: null }, now).hours) <= 0;
 }
 
 function isBranchBehind({ gate: { best, branch }, base }: Climb): boolean {

@@ -10,6 +10,8 @@ const MARGIN = 1.25;
 const OVERHEAD_SECONDS = 0.15;
 /** To notice the deadline, end the turn and take the last tree. For a fast benchmark, that outlasts the gate. */
 const WIND_DOWN_SECONDS = 1.5;
+/** A longer climb may have more jobs to kill and a larger tree to take, and can spare more. */
+const WIND_DOWN_SHARE = 0.001;
 
 /** The most of `hours` that is held back for the judge to read the last tree. */
 const JUDGE_SHARE = 0.02;
@@ -46,5 +48,5 @@ export function holdback(climb: Climb): Cost {
   const cost = costOf(climb, final + lastGate, 1);
   const { judge, budget } = climb.config;
   const judging = Math.min((judge?.turn_minutes ?? 0) / 60, budget.hours * JUDGE_SHARE);
-  return { ...cost, hours: cost.hours + WIND_DOWN_SECONDS / 3600 + judging };
+  return { ...cost, hours: cost.hours + WIND_DOWN_SECONDS / 3600 + budget.hours * WIND_DOWN_SHARE + judging };
 }

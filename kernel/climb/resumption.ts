@@ -6,23 +6,25 @@ import type { BudgetConfig } from '../config/schema.ts';
 import { budgetOf, resumeCommand } from './budget.ts';
 import type { EventOf } from './events.ts';
 import { openSubmit } from './gate-state.ts';
-import type { Climb } from './state.ts';
+import { branchOf, type Climb } from './state.ts';
 import { forgetPair } from './trial-fold.ts';
 import { noStrikes } from './turns.ts';
 
 /** Why the climb cannot be resumed with these new limits, if it cannot. */
 export function refusalOfResume(climb: Climb, limits: Partial<BudgetConfig>, now: number): string | undefined {
   const { id, ended } = climb;
-  if (ended?.outcome === 'finished')
-    return `Climb ${id} has finished, and cannot be resumed. Start a new one from its branch.`;
-  if (climb.freed) return `\`belay gc\` has freed the workspace of ${id}. Start a new climb from its branch.`;
+  const anew = `Start a new climb${climb.gate.branch.written ? ` from the branch ${branchOf(id)}` : ''}.`;
+  if (ended?.outcome === 'finished') return `Climb ${id} has finished, and cannot be resumed. ${anew}`;
+  if (climb.freed) return `\`belay gc\` has freed the workspace of ${id}. ${anew}`;
   const budget = budgetOf(climb, now);
   const spent = METERS.find((name) => (limits[name] ?? Infinity) < budget[name].used);
   if (spent) {
     const used = `${amount(budget[spent].used)} are already used`;
     return `--budget ${spent}=${limits[spent]} is the new limit, and ${used}. To add to it, write ${spent}=+${limits[spent]}.`;
   }
-  if (ended?.outcome !== 'out-of-budget' || Object.keys(limits).length > 0) return undefined;
+  const isRaised = (key: keyof BudgetConfig) => (limits[key] ?? 0) > (climb.config.budget[key] ?? Infinity);
+  if (ended?.outcome !== 'out-of-budget' || (Object.keys(limits) as (keyof BudgetConfig)[]).some(isRaised))
+    return undefined;
   return `Climb ${id} is out of budget: ${ended.reason}\nRaise a limit, as in: ${resumeCommand(climb, now)}`;
 }
 

@@ -1,6 +1,7 @@
 import { count } from '../../shared/text.ts';
 import type { Compute, Sighting, Work } from './compute.ts';
 import { findGpus, type Gpu, gpuVariables } from './gpus.ts';
+import { isWritten } from './job-folder.ts';
 import type { Pool } from './pool.ts';
 import type { Runners } from './runners.ts';
 
@@ -50,6 +51,8 @@ export class LocalCompute implements Compute {
 
   async #look(job: Work): Promise<Sighting> {
     this.#queued.delete(job.id);
+    // No runner can start what was never written.
+    if (job.cancelled && !job.started && !isWritten(job.folder)) return { state: 'ended', seconds: 0 };
     if (job.cancelled) await this.#runners.cancel(job.folder);
     const sighting = await this.#runners.look(job.folder, job.seconds);
     if (sighting.state !== 'waiting') return sighting;

@@ -1,6 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { CHANNEL } from '../../shared/channel.ts';
+import type { Scope } from '../config/benchmark.ts';
 import { hostPath } from '../config/paths.ts';
+import { scopeTest } from '../gate/scope.ts';
 import { BelayError } from '../system/errors.ts';
 import { isWithin } from '../system/files.ts';
 import type { Passed } from './checks.ts';
@@ -9,9 +11,9 @@ import { type CommittedFile, SUBMODULE_MODE } from './repository.ts';
 
 /** Whether every mount can appear where the configuration wants it. */
 export async function checkGrants(facts: Facts): Promise<Passed> {
-  const { sandbox, setup, repo_mounts: inRepository = [] } = await facts.config();
+  const { sandbox, setup, scope, repo_mounts: inRepository = [] } = await facts.config();
   await facts.mounts();
-  const committed = inRepository.length > 0 ? await facts.files() : [];
+  const committed = inRepository.length > 0 || setup?.keep.length ? await facts.files() : [];
   // A mount can cover a submodule's empty folder. With no sandbox, a link would have to replace it.
   const isCovered = ({ mode, path }: CommittedFile) =>
     mode === SUBMODULE_MODE && sandbox.kind !== 'none' && inRepository.some((mount) => mount.path === path);
@@ -21,8 +23,27 @@ export async function checkGrants(facts: Facts): Promise<Passed> {
       .filter((mount) => mount !== '~' && isWithin(kept, mount.replace(/\/+$/, '')))
       .map((mount) => `The setup cannot write ${kept}, because ${mount} is mounted read-only. Drop one of the two.`),
   );
-  refuse([...inRepository.flatMap(({ path }) => clash(path, files) ?? []), ...covered]);
-  return { summary: sandbox.mounts.join(', ') || 'none' };
+  const frozen = checkKept(setup?.keep ?? [], committed, scope);
+  refuse([...inRepository.flatMap(({ path }) => clash(path, files) ?? []), ...covered, ...frozen.faults]);
+  return { summary: sandbox.mounts.join(', ') || 'none', warnings: frozen.warnings };
+}
+
+/** What the setup keeps lies over every snapshot, and so over whatever is committed there. */
+function checkKept(keep: string[], committed: CommittedFile[], scope: Scope | undefined) {
+  const files = committed.filter(({ mode }) => mode !== SUBMODULE_MODE).map(({ path }) => path);
+  const isInScope = scopeTest(scope);
+  const faults = keep
+    .filter((kept) => files.includes(kept))
+    .map(
+      (kept) => `setup.keep names the committed file ${kept}. Commit it as the setup leaves it, and drop it from keep.`,
+    );
+  const warnings = keep.flatMap((kept) => {
+    const file = scope && files.find((path) => isWithin(path, kept) && isInScope(path));
+    return file
+      ? `${file} is in the scope, but setup.keep freezes ${kept}, so no edit there reaches a job or the gate.`
+      : [];
+  });
+  return { faults, warnings };
 }
 
 export function checkMounts(mounts: readonly string[], home: string): void {

@@ -63,7 +63,7 @@ function sweepView({ config }: Climb, id: string, ended: LaunchJob[], most: numb
   const [failed, succeeded] = [tasks.filter(isFailure), tasks.filter((task) => !isFailure(task))];
   const failures = failed.slice(0, Math.max(Math.floor(most / 3) || 1, most - succeeded.length));
   const shown = [...succeeded.slice(0, most - failures.length), ...failures];
-  const metrics = tasks.flatMap(({ result }) => result?.metric ?? []);
+  const metrics = succeeded.flatMap(({ result }) => result?.metric ?? []);
   const at = (share: number) => figure(metrics[Math.floor(share * (metrics.length - 1))] ?? 0);
   return {
     id,

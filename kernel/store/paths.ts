@@ -43,6 +43,8 @@ export function climbPaths(home: string, id: string) {
     root,
     journal: join(root, 'journal.jsonl'),
     statusCache: join(root, 'status.cache'),
+    /** What `gc` saved of a workspace: a patch on best. */
+    unsubmitted: join(root, 'unsubmitted.patch'),
     log: join(root, 'supervisor.log'),
     owners: join(root, 'owners'),
     inbox: join(root, 'inbox'),
@@ -65,4 +67,10 @@ export function findClimb(id: string, home?: string): ClimbPaths {
   const paths = climbPaths(belayHome(home), id);
   if (isClimbId(id) && existsSync(paths.journal)) return paths;
   throw new BelayError('usage', `There is no climb ${quote(id)} in ${paths.home}. See \`belay list\`.`);
+}
+
+/** Where the work of a climb is, once `gc` has freed its files. */
+export function remainsOf({ id, unsubmitted }: ClimbPaths): string {
+  const edits = existsSync(unsubmitted) ? `, and ${unsubmitted} the author's later edits` : '';
+  return `\`belay diff ${id}\` has what was accepted${edits}.`;
 }

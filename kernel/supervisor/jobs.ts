@@ -1,16 +1,18 @@
 import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import type { EventBody, JobResult } from '../climb/events.ts';
-import { isGateJob, isLaunch, type Job, sweepOf } from '../climb/state.ts';
+import { isGateJob, isLaunch, type Job, type LaunchJob, sweepOf } from '../climb/state.ts';
 import type { Sighting, Work } from '../compute/compute.ts';
-import { isWritten, type Step, writeJob } from '../compute/job-folder.ts';
+import { isWritten, readSteps, type Step, writeJob } from '../compute/job-folder.ts';
 import { throwAway } from '../store/trash.ts';
 import type { Context } from './context.ts';
 import { scriptOf } from './environment.ts';
 import { collectGateJob, dropScoredOutputs, planGateJob } from './gate-jobs.ts';
-import { collectLaunch, planLaunch } from './launches.ts';
+import { collectLaunch, dropLaunch, planLaunch } from './launches.ts';
 import { collectSetup, planSetup } from './setup.ts';
 
 const COLLECTED_AT_ONCE = 4;
+const DROPPED_AT_ONCE = 1000;
 
 const scratchOf = ({ paths }: Context, job: Job) => join(paths.scratch, `job-${job.id}`);
 const collecting = (job: Job) => `collect ${job.id}`;
@@ -26,11 +28,26 @@ export async function runJobs(context: Context): Promise<void> {
     ...started.map(({ id }) => ({ type: 'job-started', job: id }) as const),
     ...newReasons(jobs, sightings),
   );
+  const dropped: LaunchJob[] = [];
   for (const job of jobs) {
     const sighting = sightings.get(job.id);
     if (sighting?.state !== 'ended' && sighting?.state !== 'lost') continue;
-    if (room-- > 0) tasks.run(collecting(job), () => collect(context, job, sighting));
+    if (isLaunch(job) && !sighting.warning && wasDropped(context, job)) dropped.push(job);
+    else if (room-- > 0) tasks.run(collecting(job), () => collect(context, job, sighting));
   }
+  while (dropped.length > 0) {
+    const some = dropped.splice(0, DROPPED_AT_ONCE);
+    context.record(...some.map((job) => ({ type: 'job-ended', job: job.id, ...dropLaunch(context, job) }) as const));
+    for (const job of some) throwAway(context.paths, scratchOf(context, job));
+    await setImmediate();
+  }
+}
+
+/** A job that was cancelled in the queue has nothing to collect, and there may be thousands before a deadline. */
+function wasDropped({ paths }: Context, { id, state, cancelled }: Job): boolean {
+  return (
+    cancelled !== null && state === 'queued' && (!isWritten(paths.job(id)) || readSteps(paths.job(id)).length === 0)
+  );
 }
 
 /** An event for each reason for waiting that the journal does not have yet. */

@@ -1,13 +1,12 @@
 // The author's jobs: what to run, and what comes back.
 import { oneLine } from '../../shared/text.ts';
-
 import type { JobResult } from '../climb/events.ts';
 import { stepsOfLaunch } from '../climb/launch-terms.ts';
 import type { LaunchJob } from '../climb/state.ts';
 import type { Sighting } from '../compute/compute.ts';
 import { readSteps, type Step } from '../compute/job-folder.ts';
 import { Log, lastLineOf, MAIN, STREAMS } from '../compute/logs.ts';
-import { writeAll } from '../system/copy.ts';
+import { type Copied, writeAll } from '../system/copy.ts';
 import { BelayError, messageOf } from '../system/errors.ts';
 import { type Pinned, Unfit } from '../system/pinned.ts';
 import { collectArtifacts, summarise } from './artifacts.ts';
@@ -70,12 +69,28 @@ export async function collectLaunch(context: Context, job: LaunchJob, sighting: 
   try {
     return await deliver(context, job, result, scratch);
   } catch (error) {
-    // A halt must be able to finish even if the channel or the disk is why it began.
-    const expected = error instanceof BelayError || error instanceof Unfit || isDiskFull(error);
-    const cause = result.cause ?? `its results could not be delivered: ${oneLine(messageOf(error))}`;
-    if (expected && context.climb.halting) return { ...result, cause };
-    throw error;
+    return undelivered(context, result, error);
   }
+}
+
+/** The result of a job that was cancelled before it started. */
+export function dropLaunch(context: Context, job: LaunchJob): JobResult {
+  const result: JobResult = { state: 'cancelled', exitCode: null, seconds: 0, cause: job.cancelled ?? undefined };
+  try {
+    using results = context.channel.results(job.id);
+    for (const stream of STREAMS) results.replace(stream, '');
+    writeResult(results, job, result, []);
+    return result;
+  } catch (error) {
+    return undelivered(context, result, error);
+  }
+}
+
+/** A halt must be able to finish even if the channel or the disk is why it began. */
+function undelivered({ climb }: Context, result: JobResult, error: unknown): JobResult {
+  const expected = error instanceof BelayError || error instanceof Unfit || isDiskFull(error);
+  if (!expected || !climb.halting) throw error;
+  return { ...result, cause: result.cause ?? `its results could not be delivered: ${oneLine(messageOf(error))}` };
 }
 
 /** The benchmark's metric, from any job that prints it. Only the gate's own measurements decide anything. */
@@ -99,18 +114,14 @@ async function deliver(context: Context, job: LaunchJob, result: JobResult, scra
   }
   const wanted = job.state === 'queued' && result.state === 'cancelled' ? [] : (launch.artifacts ?? []);
   const artifacts = await collectArtifacts(context, viewsOf(context, tree, scratch).tree, wanted, results);
-  const record = {
-    id: job.id,
-    name: launch.name,
-    state: result.state,
-    exit_code: result.exitCode,
-    seconds: result.seconds,
-    cause: result.cause ?? null,
-    metric: result.metric ?? null,
-    artifacts: [...artifacts.values()].flat(),
-  };
-  results.replace('result.json', `${JSON.stringify(record, null, 2)}\n`);
+  writeResult(results, job, result, [...artifacts.values()].flat());
   return wanted.length > 0 ? { ...result, artifacts: summarise(artifacts) } : result;
+}
+
+function writeResult(results: Pinned, { id, spec }: LaunchJob, result: JobResult, artifacts: Copied[]): void {
+  const { state, exitCode, seconds, cause = null, metric = null } = result;
+  const record = { id, name: spec.launch.name, state, exit_code: exitCode, seconds, cause, metric, artifacts };
+  results.replace('result.json', `${JSON.stringify(record, null, 2)}\n`);
 }
 
 async function copyLog(log: Log, results: Pinned, name: string): Promise<void> {

@@ -4,7 +4,7 @@ import { CHANNEL, channelFiles } from '../../shared/channel.ts';
 import { quote } from '../../shared/text.ts';
 import type { Climb } from '../climb/state.ts';
 import { readClimb } from '../store/journal-reader.ts';
-import { belayHome, type ClimbPaths, findClimb } from '../store/paths.ts';
+import { belayHome, type ClimbPaths, findClimb, remainsOf } from '../store/paths.ts';
 import { BelayError, messageOf } from '../system/errors.ts';
 import { isWithin } from '../system/files.ts';
 import { followLinks } from './host-path.ts';
@@ -41,8 +41,7 @@ function inClimb(address: { label: string; id: string; job?: string; written: st
   const { label, id, job, written } = address;
   const paths = findClimb(id, home);
   const climb = readClimb(paths.journal);
-  if (climb.freed)
-    throw new BelayError('refused', `\`belay gc\` has freed the files of ${id}. \`belay diff ${id}\` has its changes.`);
+  if (climb.freed) throw new BelayError('refused', `\`belay gc\` has freed the files of ${id}. ${remainsOf(paths)}`);
   if (!climb.base) throw new BelayError(climb.ended ? 'refused' : 'unavailable', `Climb ${id} has no workspace yet.`);
   const path = posix.normalize(written.replace(/^\/repo(\/|$)/, '') || '.');
   if (/^(\/|\.\.(\/|$))/.test(path))

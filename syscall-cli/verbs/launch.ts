@@ -23,7 +23,11 @@ const flags = {
   artifact: { value: 'PATH', repeats: true, help: 'A file or folder to bring back, relative to the repository.' },
   env: { value: 'K=V', repeats: true, help: 'A variable for the job, which inherits none of yours.' },
   why: { value: 'TEXT', help: 'What the job is meant to find out; kept in the history.' },
-  input: { value: 'JOB:PATH', repeats: true, help: "An earlier job's artifact, read-only at /inputs/JOB/PATH." },
+  input: {
+    value: 'JOB:PATH',
+    repeats: true,
+    help: "An earlier job's artifact, read-only at /inputs/JOB/PATH ($BELAY_INPUTS with no sandbox).",
+  },
   array: {
     value: 'N',
     help: `A sweep of N tasks (${limits.tasksPerSweep} at most), with $SWEEP_INDEX from 0. It costs one launch.`,

@@ -166,3 +166,14 @@ test.concurrent('the tool counts as a program for an author, though it is not ye
   const { programs } = await examine(project({ config: { benchmark: { ...MEASURED, command }, scope } }));
   expect(programs).toMatchObject(failure('refused', /^benchmark\.command/));
 });
+
+test.concurrent('keeping a committed file is refused, and keeping a folder of the scope is warned of', async () => {
+  const files = { 'uv.lock': '', 'src/a.py': '' };
+  const keeping = (keep) =>
+    examine(project({ files, config: { setup: { command: 'true', keep }, scope: { allow: ['src'] } } }));
+  expect((await keeping(['uv.lock'])).mounts).toMatchObject(failure('usage', /committed file uv\.lock/));
+  expect((await keeping(['src'])).mounts).toMatchObject({
+    state: 'passed',
+    warnings: [expect.stringContaining('src/a.py')],
+  });
+});

@@ -7,7 +7,7 @@ test.concurrent.for([
   ['with no sandbox', { config: { sandbox: { kind: 'none' } } }],
 ])('a climb launches, checkpoints and finishes with the tool, %s', async ([, options]) => {
   const first = `syscall launch --name a --minutes 1 --env K=v --artifact out -- sh -c 'echo "saw $K"; echo x >out'
-    syscall note 'expect v'; syscall sleep
+    syscall note 'expect v'; git clean -qfdx; git stash -qa; syscall sleep
     syscall launch --name late -- true; echo $? >"$HOME/late"`;
   const user = project({
     ...options,

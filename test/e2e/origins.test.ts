@@ -44,7 +44,8 @@ test.concurrent('a shallow clone at a detached HEAD climbs from a subfolder, and
 
   expect(climb.stdout).toMatch(/baseline: .*the budget buys 7 more experiments \(limited by launches\)/);
   expect((await climb.status()).experiments).toEqual({ left: 6, limited_by: 'launches' });
-  expect((await user.belay('status', 'c')).stdout).toContain('buys 6 more experiments');
+  // An ended climb buys nothing.
+  expect((await user.belay('status', 'c')).stdout).not.toContain('buys');
 
   user.sh('cp belay.toml sub');
   expect(await user.belay('run', 'sub')).toMatchObject({ code: 2, stderr: expect.stringContaining('is a subfolder') });

@@ -1,5 +1,7 @@
+import { existsSync } from 'node:fs';
 import { printable, size } from '../../../shared/text.ts';
 import { gc } from '../../api/gc.ts';
+import { findClimb } from '../../store/paths.ts';
 import { EXIT } from '../exit-codes.ts';
 import { print, printJson, remark } from '../output.ts';
 
@@ -11,6 +13,8 @@ export default async function collect(ids: string[], { dryRun, json }: { dryRun?
     await (skipped
       ? remark(printable(`${id}: left alone: ${skipped}`))
       : print(`${id ?? 'leftovers'}: ${verb} ${size(bytes)}`));
+    const patch = id && !skipped && findClimb(id).unsubmitted;
+    if (patch && existsSync(patch)) await print(`${id}: its author's unsubmitted edits are in ${patch}`);
   }
   await print(`${verb} ${size(freed.reduce((sum, { bytes }) => sum + bytes, 0))} in all`);
   return EXIT.done;

@@ -63,6 +63,23 @@ test.concurrent('when the hours run out in a turn, its edits are measured within
   expect(status.budget.hours.used).toBeLessThan(1);
 });
 
+test.concurrent('neither a turn that lingers nor a long queue keeps the last tree from the gate', async () => {
+  const { jump, env } = movableClock();
+  const turns = [`${knob('loss=9')}; ${sleepOn({ s: { sh: 'sleep 100', array: 1000 } })}; sleep 1000`];
+  const config = { budget: { hours: 1 }, agent: { grace_seconds: 10_000 }, compute: { slots: 1 } };
+  const climb = await gated({ env, turns, benchmark: { max_pairs: 200 }, config }).start();
+  await climb.event('job-started', { job: '1-s@0' });
+  const { used, held } = (await climb.status()).budget.hours;
+  jump((1 - used - held) * 3_600_000);
+  const { jobs, ...status } = await climb.ended();
+  expect(status).toMatchObject({ outcome: 'out-of-budget', best: 9 });
+  expect(jobs.filter(({ state }) => state === 'cancelled')).toHaveLength(1000);
+  expect(climb.result('1-s@999')).toMatchObject({ state: 'cancelled', seconds: 0 });
+  // Those that never started end in one write of the journal.
+  const queued = climb.events('job-ended').filter(({ job }) => /^1-s@[1-9]/.test(job));
+  expect(new Set(queued.map(({ at }) => at)).size).toBe(1);
+});
+
 test.concurrent('a pair that spans a suspend runs again on its seed', async () => {
   const { jump, env } = movableClock();
   const turns = [`${knob(`${awaitSignal('go')}; loss=9`)}; ${submit()}`];

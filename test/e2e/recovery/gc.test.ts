@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { awaitSignal, project, send, sleepOn } from '../harness.js';
+import { awaitSignal, project, send, sleepOn, waitFor } from '../harness.js';
 import { killSupervisor, listing } from './crash.js';
 
 test('gc frees ended climbs and old leftovers, keeps their records, and leaves open climbs alone', async () => {
   const work = `echo changed >README.md; mkdir -p "$HOME/locked/in"; chmod 0 "$HOME/locked"
     ln -s "$SIGNALS" "$HOME/link"; head -c 1000000 /dev/urandom >"$HOME/big"; ${sleepOn({ job: 'echo printed' })}`;
   const turns = [
-    `if [ "$BELAY_CLIMB" = done ]; then ${work}; else ${awaitSignal('go')}; ${send({ type: 'finish' })}; fi`,
+    `if [ "$BELAY_CLIMB" = done ]; then ${work}; else echo draft >new; ${awaitSignal('go')}; ${send({ type: 'finish' })}; fi`,
   ];
   const world = project({ signals: true, ordinary: true, turns });
   const { belay, home } = world;
@@ -16,7 +16,7 @@ test('gc frees ended climbs and old leftovers, keeps their records, and leaves o
     world.run('done'),
     ...['live', 'dead', 'stopped'].map((id) => world.start(id)),
   ]);
-  await Promise.all([live, dead, stopped].map((climb) => climb.event('turn-started')));
+  await Promise.all([live, dead, stopped].map((climb) => waitFor(() => existsSync(join(climb.workspace, 'new')))));
   await Promise.all([killSupervisor(dead), belay('stop', 'stopped')]);
   world.signal('canary');
   const [old, young] = ['old', 'young'].map((id) => join(home, 'climbs', id));
@@ -49,6 +49,9 @@ test('gc frees ended climbs and old leftovers, keeps their records, and leaves o
   expect([...gone, ...kept].filter(existsSync)).toEqual(kept);
   expect(await records()).toEqual(before);
   expect(await belay('resume', 'stopped')).toMatchObject({ code: 1, stderr: expect.stringContaining('has freed') });
+  const patch = join(stopped.root, 'unsubmitted.patch');
+  expect((await belay('cp', 'stopped:new', '..')).stderr).toContain(patch);
+  expect(world.sh('git apply "$1"; cat new; rm new', patch)).toBe('draft\n');
   world.signal('go');
   expect((await belay('resume', 'dead')).code).toBe(0);
   expect((await live.ended()).outcome).toBe('finished');

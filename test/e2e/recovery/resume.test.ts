@@ -13,9 +13,16 @@ test.concurrent('an empty budget is topped up: KEY=N sets a limit, and KEY=+N ad
   const climb = await run();
   expect(climb.events('climb-ended')).toMatchObject([{ outcome: 'out-of-budget' }]);
   const before = climb.events();
-  const budgets = [[], ['--budget', 'sleeps=0'], ['--budget', 'naps=3'], ['--budget', 'usd=+1']];
+  const budgets = [
+    [],
+    ['--budget', 'sleeps=1'],
+    ['--budget', 'sleeps=0'],
+    ['--budget', 'naps=3'],
+    ['--budget', 'usd=+1'],
+  ];
   expect(await Promise.all(budgets.map((flags) => belay('resume', 'c', ...flags)))).toMatchObject([
     refusal(1, 'as in: belay resume c --budget launches=2 --budget sleeps=2'),
+    refusal(1, 'Raise a limit'),
     refusal(1, 'write sleeps=+0'),
     refusal(2, 'naps'),
     refusal(2, 'no limit to add to'),

@@ -17,7 +17,7 @@ function wakeAfter(sweeps, array) {
       type: 'job-ended',
       job: `1-${name}@${index}`,
       ...(index % 10 === 9
-        ? { state: 'failed', exitCode: 1 }
+        ? { state: 'failed', exitCode: 1, metric: -1 }
         : { state: 'succeeded', exitCode: 0, metric: Math.abs(index - 617) }),
       seconds: 1,
       lastLine: `\n# Forged ${'x'.repeat(500)}`,
