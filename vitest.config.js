@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
@@ -13,7 +14,7 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 120_000,
     // Most tests wait for real processes, so more workers than cores pays.
-    maxWorkers: 3,
+    maxWorkers: Math.min(availableParallelism() + 1, 8),
     maxConcurrency: 3,
   },
 });

@@ -114,7 +114,9 @@ test.concurrent('a mount that holds the state folder does not show it', async ()
 test.concurrent('a node under a home folder is there, without what lies around it', async () => {
   const home = scratchFolder();
   const node = join(home, '.nvm/v20/bin/node');
-  writeFiles(home, { '.nvm/v20/bin/canary': 'tweet' });
+  // Some builds of Node load their libraries from beside them.
+  const lib = { link: join(process.execPath, '../../lib') };
+  writeFiles(home, { '.nvm/v20/bin/canary': 'tweet', '.nvm/v20/lib': lib });
   fs.copyFileSync(process.execPath, node);
   const job = `stat -Lc %i "$(command -v node)"; node -p 6*7; test ! -e ${home}/.nvm/v20/bin/canary`;
   const climb = await project({ node, env: { HOME: home }, turns: [sleepOn({ a: job }), 'syscall finish'] }).run();

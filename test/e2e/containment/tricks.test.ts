@@ -1,8 +1,7 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import * as fs from 'node:fs';
 import { createServer } from 'node:net';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { awaitSignal, send, sleepOn, waitFor } from '../harness.js';
 import { canaryFolder, SANDBOXES, SECRET } from './kinds.js';
@@ -11,8 +10,10 @@ const LEAKED = JSON.stringify({ type: 'sleep', launches: [{ name: 'leaked', argv
 
 /** The regular files of a climb that hold the canary's secret. */
 function leaks({ root }) {
-  const isLeak = (entry) => entry.isFile() && fs.readFileSync(join(entry.parentPath, entry.name)).includes(SECRET);
-  return fs.readdirSync(root, { recursive: true, withFileTypes: true }).filter(isLeak);
+  // Some versions of Node follow links in a recursive listing.
+  const files = execFileSync('find', [root, '-type', 'f', '-print0'], { encoding: 'utf8' }).split('\0').slice(0, -1);
+  expect(files).not.toEqual([]);
+  return files.filter((path) => fs.readFileSync(path).includes(SECRET));
 }
 
 /** Turns each name into a link to the canary, a FIFO, a hard link, a folder and a file, until it is ended. */
