@@ -12,7 +12,7 @@ import { paletteFor } from './text/palette.ts';
 /** However fast events come, there are no more frames than looks. */
 const LOOK_MS = 250;
 /** The clocks tick each second, and more slowly once nothing else has changed for a while. */
-const TICK = { busyMs: 1000, quietMs: 5000, quietAfterMs: 10_000 };
+const TICK = { busyMs: 1000, quietMs: 10_000, quietAfterMs: 5000 };
 
 export interface TuiOptions extends SessionOptions {
   signal?: AbortSignal;
