@@ -1,14 +1,7 @@
 // JSON from an agent or an endpoint. It may have any shape, so it is read field by field.
+import { parseJson } from '../../shared/json.ts';
 import { Log, MAIN } from '../compute/logs.ts';
 import { bounds } from '../system/bounds.ts';
-
-export function parseRecord(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
 
 export function valueAt(record: unknown, ...path: string[]): unknown {
   return path.reduce((at, key) => (typeof at === 'object' && at ? Reflect.get(at, key) : undefined), record);
@@ -38,7 +31,7 @@ export function outerRecords(folder: string): unknown[] {
   const most = bounds.recordBytes;
   const parts = log.bytes <= 2 * most ? [log.read(0, 2 * most)] : [log.read(0, most), log.read(log.bytes - most, most)];
   const lines = parts.flatMap((part) => part.toString().split('\n'));
-  return lines.filter((line) => line.startsWith('{') && line.endsWith('}')).map(parseRecord);
+  return lines.filter((line) => line.startsWith('{') && line.endsWith('}')).map(parseJson);
 }
 
 /** A conversation's id becomes an argument, so nothing but a UUID is taken for one. */

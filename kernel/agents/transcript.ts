@@ -1,8 +1,8 @@
+import { parseJson } from '../../shared/json.ts';
 import { shorten } from '../../shared/text.ts';
 import { bounds } from '../system/bounds.ts';
 import type { Agent } from './agent.ts';
 import { Lines } from './lines.ts';
-import { parseRecord } from './records.ts';
 
 const EXCERPT_CHARACTERS = 4000;
 
@@ -25,7 +25,7 @@ export class Transcript {
 
   #tell(lines: string[]): string {
     const told = lines.map((line) => {
-      const record = line.startsWith('{') ? parseRecord(line) : undefined;
+      const record = line.startsWith('{') ? parseJson(line) : undefined;
       return record === undefined ? shorten(line, 200) : this.#narrate(record);
     });
     return told.map((text) => (text ? `${text}\n` : '')).join('');

@@ -44,7 +44,7 @@ export function resumeCommand(climb: Climb, now: number): string {
     const { used, held, limit } = budget[name];
     if (limit === null) return [];
     const flag = `--budget ${name}=${Math.ceil(Math.max(used + held, limit) * ROOM_TO_RESUME) || 1}`;
-    return { flag, left: Math.max(0, left(budget[name])) / (limit || 1) };
+    return { flag, left: left(budget[name]) / (limit || 1) };
   });
   const least = Math.min(...shares.map(({ left }) => left));
   return `belay resume ${climb.id} ${shares.flatMap(({ flag, left }) => (left === least ? flag : [])).join(' ')}`;

@@ -1,3 +1,4 @@
+import { left } from '../../shared/channel.ts';
 import { limits } from '../../shared/limits.ts';
 import { budgetOf } from './budget.ts';
 import { costOf } from './holdback.ts';
@@ -16,9 +17,8 @@ export function experimentsOf(climb: Climb, now: number): Experiments | null {
   const budget = budgetOf(climb, now);
   const prices = { launches: 1, sleeps: 1 / limits.launchesPerSleep, ...costOf(climb, 1) };
   const counts = (Object.keys(prices) as Experiments['limited_by'][]).map((meter) => {
-    const { limit, used, reserved, held } = budget[meter];
-    const left = limit === null || prices[meter] === 0 ? Infinity : (limit - used - reserved - held) / prices[meter];
-    return { left: Math.max(0, Math.floor(left)), limited_by: meter };
+    const runs = prices[meter] === 0 ? Infinity : left(budget[meter]) / prices[meter];
+    return { left: Math.floor(runs), limited_by: meter };
   });
   return counts.reduce((least, next) => (next.left < least.left ? next : least));
 }

@@ -1,11 +1,11 @@
 // The kernel's side of a job's folder. runner.sh has the other side, and lists the files.
 
-import { createHash } from 'node:crypto';
 import { existsSync, linkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { shellLine } from '../../shared/text.ts';
 import type { Limits } from '../sandbox/limits.ts';
 import type { SandboxCommand, Word } from '../sandbox/sandbox.ts';
+import { markOf } from '../system/digest.ts';
 import { tolerate } from '../system/errors.ts';
 import { makeFolder, readText, replaceFile, statOf } from '../system/files.ts';
 import { type Identity, parseStat } from '../system/processes.ts';
@@ -36,10 +36,6 @@ export interface StepRecord {
   entered: boolean;
   /** The limit on memory or processes at which it was killed, in words. */
   breach?: string;
-}
-
-export function markOf(folder: string): string {
-  return createHash('sha256').update(folder).digest('hex').slice(0, 32);
 }
 
 export function isWritten(folder: string): boolean {
@@ -89,6 +85,10 @@ export function cancelledAt(folder: string): number | undefined {
   return statOf(join(folder, 'cancel'))?.mtimeMs;
 }
 
+export function hasEntered(folder: string, step: string): boolean {
+  return Boolean(statOf(join(folder, `${step}.entered`))?.size);
+}
+
 /** The steps that have finished, even if their runner has not. */
 export function readSteps(folder: string): StepRecord[] {
   const text = readText(join(folder, 'steps')) ?? readText(join(folder, 'exit')) ?? '';
@@ -96,7 +96,7 @@ export function readSteps(folder: string): StepRecord[] {
     name,
     code: Number(code),
     seconds: Math.max(0, Number((BigInt(ended) - BigInt(began)) / 1000n) / 1e6),
-    entered: Boolean(statOf(join(folder, `${name}.entered`))?.size),
+    entered: hasEntered(folder, name),
     breach: Number(code) === KILLED ? breachOf(folder, name) : undefined,
   }));
 }

@@ -2,12 +2,13 @@ import { spawn } from 'node:child_process';
 import { type FSWatcher, watch } from 'node:fs';
 import { bounds } from '../system/bounds.ts';
 import { onlyStandard } from '../system/descriptors.ts';
+import { markOf } from '../system/digest.ts';
 import { tolerate } from '../system/errors.ts';
 import { exec, plainEnv } from '../system/exec.ts';
 import { replaceFile } from '../system/files.ts';
 import { isOnThisHost, isRunning, kill } from '../system/processes.ts';
 import type { Sighting } from './compute.ts';
-import { cancelledAt, claimOf, hasExited, markCancelled, markOf } from './job-folder.ts';
+import { cancelledAt, claimOf, hasExited, markCancelled } from './job-folder.ts';
 import script from './runner.sh';
 
 /** Runners on this machine, whichever supervisor started them. */

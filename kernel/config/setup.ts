@@ -2,7 +2,7 @@
 import * as v from 'valibot';
 import { CHANNEL } from '../../shared/channel.ts';
 import { isPlainPath } from '../../shared/request.ts';
-import { isWithin } from '../system/files.ts';
+import { isWithin, outermost } from '../system/files.ts';
 import { belowHome } from './paths.ts';
 import { command, expected, list, positive, table, text, whole } from './values.ts';
 
@@ -20,9 +20,7 @@ export const setupSchema = table({
   keep: v.optional(
     v.pipe(
       list(keptPath),
-      v.transform((paths) =>
-        [...new Set(paths)].filter((path) => !paths.some((other) => path.startsWith(`${other}/`))),
-      ),
+      v.transform((paths) => outermost(paths)),
     ),
     [],
   ),
@@ -41,4 +39,8 @@ export function keptPaths(setup: v.InferOutput<typeof setupSchema> | undefined):
     const below = belowHome(path);
     return below === undefined ? { root: 'tree', path } : { root: 'home', path: below };
   });
+}
+
+export function keptInTree(setup: v.InferOutput<typeof setupSchema> | undefined): string[] {
+  return keptPaths(setup).flatMap(({ root, path }) => (root === 'tree' ? [path] : []));
 }

@@ -9,6 +9,12 @@ type Table = (typeof TABLES)[number];
 
 const nameOf = (entry: string) => entry.split('=')[0] ?? '';
 
+/** The variables that a table sets as NAME=value. */
+export function literalsOf({ env }: { env: string[] }): Record<string, string> {
+  const set = env.filter((entry) => entry.includes('='));
+  return Object.fromEntries(set.map((entry) => [nameOf(entry), entry.slice(entry.indexOf('=') + 1)]));
+}
+
 /** Splits a configuration into what a journal may hold, with only the names of variables, and the rest. */
 export function splitLiterals(config: Config): { config: Config; literals: Literals } {
   const bare = structuredClone(config);
@@ -16,8 +22,7 @@ export function splitLiterals(config: Config): { config: Config; literals: Liter
   for (const table of TABLES) {
     const keys = bare[table];
     if (!keys) continue;
-    const set = keys.env.filter((entry) => entry.includes('='));
-    literals[table] = Object.fromEntries(set.map((entry) => [nameOf(entry), entry.slice(entry.indexOf('=') + 1)]));
+    literals[table] = literalsOf(keys);
     keys.env = keys.env.map(nameOf);
   }
   return { config: bare, literals };

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { KnowledgeEntry } from '../../shared/channel.ts';
 import type { Climb, Lesson } from '../climb/state.ts';
-import { digest } from './store.ts';
+import { digest } from '../system/digest.ts';
 
 const ID_CHARACTERS = 8;
 

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { KnowledgeEntry } from '../../shared/channel.ts';
 import { isEntry } from '../../shared/knowledge.ts';
+import { digest } from '../system/digest.ts';
 import { BelayError } from '../system/errors.ts';
 import { flushFolder, listFolder, makeFolder, readText, replaceFile } from '../system/files.ts';
 
@@ -78,8 +78,4 @@ function parse(path: string): KnowledgeEntry | undefined {
     throw new BelayError('refused', `${newer} Upgrade Belay.`);
   }
   return isEntry(entry) ? entry : undefined;
-}
-
-export function digest(text: string, characters: number): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, characters);
 }

@@ -6,6 +6,7 @@ import { openProgram, programPath } from '../agents/program.ts';
 import type { SandboxChoice } from '../climb/events.ts';
 import { type AgentConfig, baseUrl } from '../config/agent.ts';
 import type { Config } from '../config/schema.ts';
+import { literalsOf } from '../config/variables.ts';
 import { grantedMounts } from '../sandbox/grants.ts';
 import { openSandbox } from '../sandbox/open.ts';
 import { BelayError } from '../system/errors.ts';
@@ -66,10 +67,6 @@ function whereabouts(agent: AgentConfig): Partial<AgentConfig> {
   const fault = url && v.safeParse(baseUrl, url).issues?.[0].message;
   if (fault) throw new BelayError('usage', `${product.urlVariable} ${fault}. Correct it, or set base_url.`);
   return { command: [programPath(agent, product), ...(agent.command?.slice(1) ?? [])], base_url: url };
-}
-
-function literalsOf({ env }: AgentConfig): Record<string, string> {
-  return Object.fromEntries(env.filter((entry) => entry.includes('=')).map((entry) => entry.split(/=(.*)/s, 2)));
 }
 
 function checkKey(agent: AgentConfig, config: Config, table: string): string[] {

@@ -1,8 +1,8 @@
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
-import { markOf } from '../compute/job-folder.ts';
 import { LIMITS_FILE, writeLimits } from '../compute/limits.ts';
 import { bounds } from '../system/bounds.ts';
+import { markOf } from '../system/digest.ts';
 import { BelayError } from '../system/errors.ts';
 import { findProgram, output } from '../system/exec.ts';
 import { makeFolder } from '../system/files.ts';

@@ -5,7 +5,7 @@ import { basename, dirname, join, relative, resolve } from 'node:path';
 import { isSystemPath } from '../sandbox/host-system.ts';
 import { tolerate } from '../system/errors.ts';
 import { findProgram } from '../system/exec.ts';
-import { isWithin, openFile, readAt, readText } from '../system/files.ts';
+import { isWithin, openFile, outermost, readAt, readText } from '../system/files.ts';
 
 const MOST_HOPS = 12;
 /** Files that make a folder more than an installation. */
@@ -14,10 +14,6 @@ const PRIVATE = ['.git', '.env', '.condarc', '.npmrc', 'etc/npmrc', 'pip.conf', 
 /** The host paths to mount so that a program runs: its own, its links' targets' and its interpreter's. */
 export function toolMounts(program: string): string[] {
   return outermost(follow(program, MOST_HOPS).filter((path) => !isSystemPath(path)));
-}
-
-export function outermost(paths: string[]): string[] {
-  return [...new Set(paths)].filter((path) => !paths.some((other) => other !== path && isWithin(path, other)));
 }
 
 /** A host path as `sandbox.mounts` should name it. */

@@ -4,6 +4,7 @@ import type { View } from '../sandbox/sandbox.ts';
 import { bounds, MEGABYTE } from '../system/bounds.ts';
 import { type Copied, copyPath } from '../system/copy.ts';
 import { BelayError } from '../system/errors.ts';
+import { outermost } from '../system/files.ts';
 import { type Pinned, Unfit } from '../system/pinned.ts';
 import type { Context } from './context.ts';
 
@@ -27,10 +28,7 @@ export async function copyOut(context: Context, view: View, paths: readonly stri
   };
   try {
     await context.sandbox.inspect(view, async (tree) => {
-      for (const path of new Set(paths)) {
-        if (!paths.some((other) => path.startsWith(`${other}/`)))
-          copied.set(path, await copyPath(tree, to, path, allowance));
-      }
+      for (const path of outermost(paths)) copied.set(path, await copyPath(tree, to, path, allowance));
     });
   } catch (error) {
     if (!(error instanceof BelayError || error instanceof Unfit)) throw error;

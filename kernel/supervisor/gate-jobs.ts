@@ -6,12 +6,11 @@ import type { GateJobPlan } from '../climb/gate-decide.ts';
 import type { GateWork, RunFailure, RunResult } from '../climb/gate-events.ts';
 import type { GateJob } from '../climb/state.ts';
 import type { Sighting } from '../compute/compute.ts';
-import { readSteps, type Step } from '../compute/job-folder.ts';
+import { hasEntered, readSteps, type Step } from '../compute/job-folder.ts';
 import { tailOf } from '../compute/steps.ts';
 import type { Benchmark } from '../config/benchmark.ts';
 import { grantedMounts } from '../sandbox/grants.ts';
 import { throwAway } from '../store/trash.ts';
-import { statOf } from '../system/files.ts';
 import type { Context } from './context.ts';
 import { stepOf, viewsOf } from './environment.ts';
 import { outcomeOf } from './job-outcome.ts';
@@ -86,7 +85,7 @@ export async function collectGateJob(context: Context, job: GateJob, sighting: S
       return {
         stage,
         // A step that a scheduler ended has no record.
-        entered: step?.entered ?? Boolean(statOf(join(context.paths.job(job.id), `${run.arm}-${stage}.entered`))?.size),
+        entered: step?.entered ?? hasEntered(context.paths.job(job.id), `${run.arm}-${stage}`),
         outcome: outcomeOf(context, job, sighting, step, stepMinutes * 60),
       };
     });

@@ -7,7 +7,7 @@ import { quote } from '../../shared/text.ts';
 import type { AcceptedLaunch, Refusal } from '../climb/events.ts';
 import type { SandboxSpec } from '../sandbox/sandbox.ts';
 import { tolerate } from '../system/errors.ts';
-import { makeFolder } from '../system/files.ts';
+import { makeFolder, outermost } from '../system/files.ts';
 import { orUnfit, splitPath, Unfit } from '../system/pinned.ts';
 import type { Context } from './context.ts';
 
@@ -49,11 +49,12 @@ export function inputsOf(
 ): Pick<SandboxSpec, 'mounts' | 'env'> {
   if (input.length === 0) return { mounts: [], env: {} };
   const root = sandbox.mounts ? INPUTS : join(scratch, 'inputs');
-  const outermost = [...new Set(input)].filter((one) => !input.some((other) => one.startsWith(`${other}/`)));
-  const mounts = outermost.map(splitInput).map(({ job, path }) => ({
-    target: join(root, job, path),
-    place: { kind: 'read', path: join(channel.path, channelFiles.results, job, 'artifacts', path) } as const,
-  }));
+  const mounts = outermost(input)
+    .map(splitInput)
+    .map(({ job, path }) => ({
+      target: join(root, job, path),
+      place: { kind: 'read', path: join(channel.path, channelFiles.results, job, 'artifacts', path) } as const,
+    }));
   if (sandbox.mounts) return { mounts, env: { BELAY_INPUTS: root } };
   for (const { target, place } of mounts) {
     makeFolder(dirname(target));

@@ -5,7 +5,7 @@ import type { EventBody, Refusal } from '../climb/events.ts';
 import type { Verdict } from '../climb/gate-events.ts';
 import { bestOf, type Submit } from '../climb/gate-state.ts';
 import { branchOf } from '../climb/state.ts';
-import { keptPaths } from '../config/setup.ts';
+import { keptInTree } from '../config/setup.ts';
 import { scopeTest } from '../gate/scope.ts';
 import { moveBranch } from '../snapshot/branch.ts';
 import { changesBetween, readablePath } from '../snapshot/changes.ts';
@@ -34,7 +34,7 @@ export async function refusalOfScope(context: Context, tree: string): Promise<Re
   if (outside.length === 0) return undefined;
   const { allow = [], deny = [] } = context.climb.config.scope ?? {};
   const named = outside.slice(0, PATHS_NAMED).map(quote).join(', ') + (outside.length > PATHS_NAMED ? ', …' : '');
-  const kept = keptPaths(context.climb.config.setup).flatMap(({ root, path }) => (root === 'tree' ? path : []));
+  const kept = keptInTree(context.climb.config.setup);
   const scope = `You may change ${allow.join(', ')}, and never ${['belay.toml', ...deny, ...kept].join(', ')}.`;
   const remedy = 'Undo those changes and move scratch files to $HOME, or drop the submit with `cancel --submit`.';
   return {

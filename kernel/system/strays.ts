@@ -1,7 +1,7 @@
 // A killed supervisor's programs run on: a clone or a fetch would write beside the next supervisor's own.
 import { AsyncLocalStorage } from 'node:async_hooks';
-import { createHash } from 'node:crypto';
 import { bounds } from './bounds.ts';
+import { markOf } from './digest.ts';
 import { tolerate } from './errors.ts';
 import { listFolder, readText } from './files.ts';
 import { waitFor } from './wait.ts';
@@ -12,7 +12,6 @@ const GRACE_MS = 3000;
 
 // One process may supervise several climbs.
 const current = new AsyncLocalStorage<string>();
-const markOf = (folder: string) => createHash('sha256').update(folder).digest('hex').slice(0, 32);
 
 /** Whatever `work` runs through `exec` can later be found by `endStrays(folder)`. */
 export function workFor<Result>(folder: string, work: () => Result): Result {

@@ -1,4 +1,5 @@
 import { closeSync, constants, fstatSync, openSync, readSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { parseJson } from '../../shared/json.ts';
 import { limits } from '../../shared/limits.ts';
 import { codeOf, refuse } from '../failure.ts';
 import { inChannel } from './location.ts';
@@ -43,14 +44,6 @@ export function readJsonLines(name: string): unknown[] {
   if (file.state === 'unfit')
     refuse(`${inChannel(name)} ${file.problem}. The kernel writes it anew for your next turn.`);
   return file.state === 'read' ? file.text.split('\n').map(parseJson) : [];
-}
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** Replaces a file of the channel by rename, so that no reader sees half of it. */

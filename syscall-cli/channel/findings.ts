@@ -1,8 +1,10 @@
 // What the judge has staged.
+
 import { channelFiles } from '../../shared/channel.ts';
+import { parseJson } from '../../shared/json.ts';
 import { checkRequest, type Finding } from '../../shared/request.ts';
 import { refuse } from '../failure.ts';
-import { parseJson, readChannelFile, writeJson } from './files.ts';
+import { readChannelFile, writeJson } from './files.ts';
 import { inChannel } from './location.ts';
 
 /** A damaged file is refused: taking it for no findings would turn a block into a pass. */

@@ -1,10 +1,11 @@
 import { type BudgetFile, channelFiles } from '../../shared/channel.ts';
+import { parseJson } from '../../shared/json.ts';
 import { limits } from '../../shared/limits.ts';
 import { type Checked, checkRequest, type Fault, type Request, type SleepRequest } from '../../shared/request.ts';
 import { byteLength } from '../../shared/text.ts';
 import { refuse } from '../failure.ts';
 import { readBudget, refuseIfClosed } from './budget.ts';
-import { freshId, parseJson, readChannelFile, remove, writeJson } from './files.ts';
+import { freshId, readChannelFile, remove, writeJson } from './files.ts';
 import { inChannel, toolCommand } from './location.ts';
 import { withLock } from './lock.ts';
 

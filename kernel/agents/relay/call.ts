@@ -1,10 +1,12 @@
 // What the relay lets through. A key can do much more than ask a model: read files, start batches, manage an account.
+
 import type { IncomingMessage, OutgoingHttpHeaders } from 'node:http';
+import { parseJson } from '../../../shared/json.ts';
 import { quote } from '../../../shared/text.ts';
 import { bounds, MEGABYTE } from '../../system/bounds.ts';
 import { anthropicRoot, openaiRoot } from '../endpoint.ts';
 import type { Api } from '../products.ts';
-import { amountAt, listAt, parseRecord, textAt, valueAt } from '../records.ts';
+import { amountAt, listAt, textAt, valueAt } from '../records.ts';
 
 export interface Endpoint {
   url: string;
@@ -88,7 +90,7 @@ async function readFields(request: IncomingMessage): Promise<object> {
   }
   if (bytes > bounds.modelBodyBytes)
     throw new Rejection(413, `A request may have ${bounds.modelBodyBytes / MEGABYTE} MiB.`);
-  const fields = parseRecord(Buffer.concat(pieces).toString());
+  const fields = parseJson(Buffer.concat(pieces).toString());
   if (typeof fields === 'object' && fields && !Array.isArray(fields)) return fields;
   throw new Rejection(400, 'The body must be a JSON object, and not compressed.');
 }

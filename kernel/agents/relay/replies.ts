@@ -1,7 +1,9 @@
 // What an endpoint's errors mean.
+
 import type { IncomingHttpHeaders } from 'node:http';
+import { parseJson } from '../../../shared/json.ts';
 import { oneLine } from '../../../shared/text.ts';
-import { parseRecord, textAt } from '../records.ts';
+import { textAt } from '../records.ts';
 
 /** `key`: no request will work until the operator acts. `outage`: this one may, later. `request`: the sender's fault. */
 export function meaningOf(status: number, body: string): 'key' | 'outage' | 'request' {
@@ -16,7 +18,7 @@ export function isPassing(error: unknown): boolean {
 }
 
 export function describeError(status: number, body: string): string {
-  const message = oneLine(textAt(parseRecord(body), 'error', 'message') || body);
+  const message = oneLine(textAt(parseJson(body), 'error', 'message') || body);
   return message ? `HTTP ${status}, ${message.replace(/\.$/, '')}` : `HTTP ${status}`;
 }
 

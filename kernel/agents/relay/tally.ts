@@ -1,8 +1,9 @@
+import { parseJson } from '../../../shared/json.ts';
 import type { Usage } from '../../climb/model-events.ts';
 import type { Prices } from '../../config/agent.ts';
 import { bounds } from '../../system/bounds.ts';
 import { Lines } from '../lines.ts';
-import { amountAt, parseRecord, textAt, valueAt } from '../records.ts';
+import { amountAt, textAt, valueAt } from '../records.ts';
 import type { Call } from './call.ts';
 
 const BYTES_PER_TOKEN = 4;
@@ -33,7 +34,7 @@ export class Tally {
   /** What was used. Where the reply did not say, an estimate, so that hanging up early is not free. */
   close(): { usage: Usage; estimated: boolean } {
     for (const line of this.#lines.end()) this.#readLine(line);
-    this.#read(parseRecord(this.#plain));
+    this.#read(parseJson(this.#plain));
     const { output = 0, cacheRead = 0, cacheWrite = 0 } = this.#seen;
     const input = this.#seen.input ?? Math.ceil(this.#call.body.length / BYTES_PER_TOKEN);
     const estimated = !this.#final || this.#seen.input === undefined;
@@ -44,7 +45,7 @@ export class Tally {
 
   #readLine(line: string): void {
     if (line.startsWith('data:')) {
-      const record = parseRecord(line.slice('data:'.length));
+      const record = parseJson(line.slice('data:'.length));
       if (record === undefined) this.#written += line.length;
       this.#read(record);
     } else if (!/^(event:|id:|:)/.test(line) && this.#plain.length < bounds.modelBodyBytes) {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { findProgram } from '../../system/exec.ts';
+import { outermost } from '../../system/files.ts';
 import { ignoredPaths } from '../repository.ts';
-import { outermost } from '../tool-mounts.ts';
 import { recogniseCargo } from './cargo.ts';
 import { Draft } from './draft.ts';
 import { recogniseNode } from './node.ts';

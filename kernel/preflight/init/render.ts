@@ -1,5 +1,6 @@
 import { stringify } from 'smol-toml';
-import { asWritten, outermost } from '../tool-mounts.ts';
+import { outermost } from '../../system/files.ts';
+import { asWritten } from '../tool-mounts.ts';
 import type { Draft, DraftBenchmark } from './draft.ts';
 import { AGENTS, type AgentKind } from './recognise.ts';
 
